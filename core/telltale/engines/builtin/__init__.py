@@ -1,0 +1,1 @@
+"""The built-in engine: tic rules and a small encoder, run offline."""

@@ -1,0 +1,84 @@
+"""Turns the model's raw scores into chances that mean what they say. Training fits the numbers."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from telltale.engines.builtin.candidates import Candidate
+from telltale.engines.builtin.layout import TRAITS, Floats
+from telltale.errors import TelltaleError
+from telltale.taxonomy import Form, Label, Tic, decisive_tics
+
+MANIFEST = "manifest.json"
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Calibration:
+    model: str
+    span_weights: Mapping[str, float]
+    thresholds: Mapping[str, float]
+    wording_weights: Mapping[str, float]
+    sharpness: Mapping[str, float]
+    trait_biases: Mapping[str, float]
+
+    @classmethod
+    def read(cls, folder: Path) -> "Calibration":
+        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+        if manifest.pop("format") != FORMAT:
+            raise TelltaleError("bad_model", f"The model in {folder} needs another version of Telltale.")
+        return cls(**manifest)
+
+    def write(self, folder: Path) -> None:
+        (folder / MANIFEST).write_text(
+            json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n", encoding="utf-8"
+        )
+
+    def chance(self, candidate: Candidate) -> float:
+        """The chance that a candidate is a tic."""
+        return _logistic(self.span_weights, span_features(candidate))
+
+    def flagged(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """The candidates to show, surest first."""
+        shown = [each for each in candidates if each.sure or self.chance(each) >= self.thresholds[each.tic]]
+        return sorted(shown, key=self.chance, reverse=True)
+
+    def wording_confidence(self, candidates: Sequence[Candidate]) -> float:
+        """The chance that the intra-narrational label, which the flagged candidates decide, is right."""
+        features = self.wording_features(candidates)
+        chance = _logistic(self.wording_weights, features)
+        return max(0.5, chance if features["decided"] else 1 - chance)
+
+    def wording_features(self, candidates: Sequence[Candidate]) -> dict[str, float]:
+        too_few = 1.0
+        for tic in Tic:
+            none, one = 1.0, 0.0
+            for chance in (self.chance(each) for each in candidates if each.tic is tic):
+                none, one = none * (1 - chance), one * (1 - chance) + none * chance
+            too_few *= none if tic.needed == 1 else none + one
+        decided = bool(decisive_tics(each.tic for each in self.flagged(candidates)))
+        return {"enough": _logit(1 - too_few), "decided": float(decided), "bias": 1.0}
+
+    def probabilities(self, form: Form, traits: Floats) -> dict[Label, float]:
+        odds = {
+            label: math.exp(self.sharpness[form] * float(traits[TRAITS.index(label)]) + self.trait_biases[label])
+            for label in form.labels[:-1]
+        } | {Label.NONE: 1.0}
+        return {label: value / sum(odds.values()) for label, value in odds.items()}
+
+
+def span_features(candidate: Candidate) -> dict[str, float]:
+    source = candidate.rule.strength if candidate.rule else "model"
+    length = "cue" if candidate.tic is Tic.HEDGING else "clause"
+    return {f"{length} score": _logit(candidate.score), f"{length} {source}": 1.0, candidate.tic: 1.0}
+
+
+def _logit(chance: float) -> float:
+    bounded = min(max(chance, 0.005), 0.995)
+    return math.log(bounded / (1 - bounded))
+
+
+def _logistic(weights: Mapping[str, float], features: Mapping[str, float]) -> float:
+    return 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in features.items())))

@@ -1,0 +1,53 @@
+"""Scores one section, and remembers each window so that an edit costs only what it changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from telltale.engines.builtin.candidates import Candidate, Scores, find_candidates
+from telltale.engines.builtin.model import Judgement, Model
+from telltale.text import segments
+from telltale.text.outline import Section
+from telltale.text.ranges import Range
+from telltale.tics.matcher import Matcher
+from telltale.tics.rules import Rule, load_rules
+
+_REMEMBERED_WINDOWS = 4096  # About 350,000 words, in 70 MB.
+
+
+@dataclass(frozen=True)
+class ScoredSection:
+    """Raw scores, before any threshold."""
+
+    sentences: Sequence[Range]
+    candidates: Sequence[Candidate]
+    judgement: Judgement
+
+
+class Scorer:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._read = lru_cache(_REMEMBERED_WINDOWS)(model.read)
+        self.use_own_rules(())
+
+    def use_own_rules(self, rules: Sequence[Rule]) -> None:
+        """Match these besides the shipped rules, and in preference to them."""
+        self._matcher = Matcher([*load_rules(), *rules])
+
+    def score(self, prose: str, section: Section, muted: Sequence[Range]) -> ScoredSection:
+        readings, offsets, numbers = [], [], []
+        sentences: list[Range] = []
+        for window in section.windows:
+            extent = segments.extent(window)
+            reading = self._read(extent.of(prose), tuple(each.range.start - extent.start for each in window))
+            readings.append(reading)
+            offsets.append(reading.tokens.offsets + extent.start)
+            numbers.append(reading.tokens.sentence + len(sentences))
+            sentences += [each.range for each in window]
+        judgement = self._model.judge(readings)
+        tics = np.concatenate([reading.tics for reading in readings])
+        scores = Scores(np.concatenate(offsets), np.concatenate(numbers), tics, judgement.tics)
+        cues = [cue for turn in section.turns for cue in self._matcher.cues(turn.of(prose), turn.start)]
+        return ScoredSection(sentences, find_candidates(prose, sentences, cues, muted, scores), judgement)

@@ -1,0 +1,72 @@
+"""Sentences, the windows that a model reads at once, and the sections that get a verdict each."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+import sentencex
+
+from telltale.text.prose import paragraphs
+from telltale.text.ranges import Range, group, hull
+
+SENTENCE_WORDS = 40
+WINDOW_WORDS = 150
+SECTION_WORDS = 1050
+
+_WORD = re.compile(r"\S{1,40}")
+_PAUSES = {".": 3, "!": 3, "?": 3, ";": 2, ":": 2, "—": 2, ",": 1}
+
+
+class Sentence(NamedTuple):
+    range: Range
+    words: int
+
+
+Run = Sequence[Sentence]
+"""Consecutive sentences."""
+
+
+def sentences(prose: str, offset: int = 0) -> list[Sentence]:
+    """The sentences in order. One too long to quote is split at its strongest pauses."""
+    return [sentence for paragraph in paragraphs(prose) for sentence in _split(prose, paragraph, offset)]
+
+
+def windows(run: Run) -> list[slice]:
+    """Group sentences into windows, parting long sentences first: short ones need their neighbours more."""
+    sizes = [sentence.words for sentence in run]
+    return group(sizes, [before * after for before, after in pairwise(sizes)], WINDOW_WORDS)
+
+
+def sections(runs: Sequence[Run]) -> list[Sequence[Run]]:
+    """Group windows into the fewest sections of about equal length that the labels' definitions still fit."""
+    before = [0, *accumulate(sum(sentence.words for sentence in run) for run in runs)]
+    total = before.pop()
+    count = math.ceil(total / SECTION_WORDS)
+    sizes = [len(list(members)) for _, members in groupby(words * count // total for words in before)]
+    return [runs[start:end] for start, end in pairwise([0, *accumulate(sizes)])]
+
+
+def extent(run: Run) -> Range:
+    return Range(run[0].range.start, run[-1].range.end)
+
+
+def _split(prose: str, paragraph: Range, offset: int) -> Iterator[Sentence]:
+    unwrapped = paragraph.of(prose).replace("\n", " ")
+    ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", unwrapped)]
+    for start, end in pairwise([0, *ends[:-1], len(unwrapped)]):
+        words = [Range(*word.span()) for word in _WORD.finditer(unwrapped, start, end)]
+        for piece in _quotable(unwrapped, words):
+            yield Sentence(hull(piece).shifted(offset + paragraph.start), len(piece))
+
+
+def _quotable(text: str, words: list[Range]) -> list[list[Range]]:
+    if len(words) <= SENTENCE_WORDS:
+        return [words] if words else []
+    spelled = [word.of(text) for word in words]
+    gaps = [
+        100 * _PAUSES.get(before.rstrip("\"')")[-1:], 0) + len(before) + len(after)
+        for before, after in pairwise(spelled)
+    ]
+    return [words[piece] for piece in group([1] * len(words), gaps, SENTENCE_WORDS)]

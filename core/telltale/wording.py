@@ -1,0 +1,75 @@
+"""What users read about a result. The sentences themselves are in the resources package."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from telltale.report import Report
+from telltale.taxonomy import Form, Kind, Label, Tic
+
+CLEAR = 0.6
+"""Below this confidence a verdict is worded as a leaning."""
+
+_QUOTE_LENGTH = 110
+
+
+def say(key: str, kind: Kind | None = None, **values: object) -> str:
+    """The sentence under a dotted key. A kind of writing may have its own, under `kinds.KIND.KEY`."""
+    sentences = _sentences()
+    return (sentences.get(f"kinds.{kind}.{key}") or sentences[key]).format(**values)
+
+
+def quoted(words: str) -> str:
+    """Words from the text, on one line, in quotation marks, and shortened if they are many."""
+    line = " ".join(words.split()).strip('"“”').rstrip(".,;:")
+    if len(line) > _QUOTE_LENGTH:
+        line = line[:_QUOTE_LENGTH].rsplit(" ", 1)[0].rstrip(".,;:") + "…"
+    return f"“{line}”"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def tally(tics: Iterable[Tic]) -> str:
+    """As in "3 hedges, 1 memory gap"."""
+    counts = Counter(tics).most_common()
+    return ", ".join(f"{count} {say(f'tics.{tic}.one' if count == 1 else f'tics.{tic}.many')}" for tic, count in counts)
+
+
+def density(report: Report) -> str:
+    """The number of words and of tics, and tics per 100 words."""
+    words, tics = len(report.text.split()), len(report.findings)
+    counts = f"{words:,} word{'s' * (words != 1)} · {tics:,} tic{'s' * (tics != 1)}"
+    return f"{counts} · {100 * tics / words:.1f} per 100 words" if tics else counts
+
+
+def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
+    """A verdict in a few words."""
+    verdict = report.verdicts[form]
+    if verdict.label is None:
+        return say("verdicts.not_judged")
+    if form is Form.INTRA_NARRATIONAL and len(report.parts) < 2:
+        tics = tally(finding.tic for finding in report.findings)
+        if verdict.label is Label.VERBAL_TICS:
+            return f"{say('labels.verbal_tics.clear', kind)}: {tics}"
+        return say("verdicts.few_tics", tics=tics) if tics else say(f"forms.{form}.clear")
+    subject = f"forms.{form}" if verdict.label is Label.NONE else f"labels.{verdict.label}"
+    if len(report.parts) > 1:
+        count = sum(part.verdicts[form].label is verdict.label for part in report.parts)
+        parts, overall = say(f"parts.{report.parts[0].kind}s"), say(f"{subject}.clear", kind)
+        return say("verdicts.in_parts", headline=overall, count=count, total=len(report.parts), parts=parts)
+    weak = verdict.confidence is not None and verdict.confidence < CLEAR
+    return say(f"{subject}.{'weak' if weak else 'clear'}", kind)
+
+
+@cache
+def _sentences() -> dict[str, str]:
+    def flatten(table: dict[str, Any], prefix: str) -> Iterable[tuple[str, str]]:
+        for key, value in table.items():
+            yield from flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+    return dict(flatten(tomllib.loads((files("telltale_resources") / "wording.toml").read_text(encoding="utf-8")), ""))

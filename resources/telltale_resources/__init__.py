@@ -1,0 +1,1 @@
+"""Rules, wording, samples and the built-in model."""

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from telltale.engines import open_engine
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Keeps every test away from the developer's own settings, drafts and models."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("TELLTALE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def engine():
+    return open_engine()
