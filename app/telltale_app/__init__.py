@@ -1,0 +1,1 @@
+"""Telltale's front ends: the command line and the window."""
