@@ -1,0 +1,64 @@
+"""Fit the numbers that turn raw scores into chances and decisions, on passages that the networks never saw."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from telltale.engines.builtin.calibration import Calibration, span_features
+from telltale.engines.builtin.layout import TRAITS
+from telltale.engines.builtin.scorer import ScoredSection
+from telltale.taxonomy import MODELLED_FORMS, Form, Label
+from telltale_training.builtin.recipe import Recipe
+from telltale_training.corpus import Passage
+from telltale_training.metrics import matched
+
+Scored = Sequence[tuple[Passage, ScoredSection]]
+
+
+def calibrate(scored: Scored, recipe: Recipe) -> Calibration:
+    features, hits = [], []
+    for passage, section in scored:
+        ranked = sorted(section.candidates, key=lambda each: (each.sure, each.score), reverse=True)
+        features += [span_features(each) for each in ranked]
+        hits += matched([(each.tic, each.range) for each in ranked], passage.tics)
+    sharpness, biases = {}, {}
+    for form in MODELLED_FORMS:
+        sharpness[form.value], own = _fit_verdicts(form, scored, recipe.rare_label_boost)
+        biases |= own
+    spans = Calibration(recipe.name, _fit_logistic(features, hits), recipe.thresholds, {}, sharpness, biases)
+    wording = _fit_logistic(
+        [spans.wording_features(section.candidates) for _, section in scored],
+        [passage.labels[Form.INTRA_NARRATIONAL] is Label.VERBAL_TICS for passage, _ in scored],
+    )
+    return replace(spans, wording_weights=wording)
+
+
+def _fit_logistic(features: Sequence[Mapping[str, float]], outcomes: Sequence[bool]) -> dict[str, float]:
+    vectorizer = DictVectorizer()
+    fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(vectorizer.fit_transform(features), outcomes)
+    weights = zip(vectorizer.feature_names_, fitted.coef_[0], strict=True)
+    return {str(name): round(float(weight), 4) for name, weight in weights}
+
+
+def _fit_verdicts(form: Form, scored: Scored, rare_label_boost: float) -> tuple[float, dict[str, float]]:
+    """One sharpness for the form and a bias for each trait, by likelihood."""
+    traits = form.labels[:-1]
+    columns = [TRAITS.index(trait) for trait in traits]
+    scores = torch.from_numpy(np.stack([section.judgement.traits[columns] for _, section in scored]))
+    gold = [form.labels.index(passage.labels[form]) for passage, _ in scored]
+    counts = Counter(gold)
+    weights = torch.tensor([(counts[index] + 1.0) ** -rare_label_boost for index in range(len(form.labels))])
+    sharpness, biases = torch.ones((), requires_grad=True), torch.zeros(len(traits), requires_grad=True)
+    optimizer = torch.optim.Adam([sharpness, biases], lr=0.05)
+    for _ in range(300):
+        optimizer.zero_grad()
+        adjusted = torch.nn.functional.pad(sharpness * scores + biases, (0, 1))
+        loss = torch.nn.functional.cross_entropy(adjusted, torch.tensor(gold), weights)
+        (loss + biases.square().sum() / len(gold)).backward()
+        optimizer.step()
+    return round(sharpness.item(), 4), {t.value: round(b, 4) for t, b in zip(traits, biases.tolist(), strict=True)}
