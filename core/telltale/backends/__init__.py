@@ -1,0 +1,1 @@
+"""Language models behind one protocol: local GGUF files, local transformers weights, and servers."""
