@@ -1,0 +1,38 @@
+"""The models that Telltale offers to download."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One pinned file. Sizes are in bytes."""
+
+    name: str
+    title: str
+    note: str
+    repository: str
+    revision: str
+    file: str
+    sha256: str
+    size: int
+    memory: int
+    licence: str
+    measured: bool
+
+    @property
+    def url(self) -> str:
+        hub = os.environ.get("HF_ENDPOINT") or "https://huggingface.co"
+        return f"{hub.rstrip('/')}/{self.repository}/resolve/{self.revision}/{self.file}"
+
+
+def catalogue() -> tuple[Entry, ...]:
+    """Every entry, with the default first."""
+    tables = tomllib.loads((files("telltale_resources") / "catalogue.toml").read_text(encoding="utf-8"))
+    return tuple(Entry(name, **fields) for name, fields in tables.items())
+
+
+def readable_size(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,0 +1,152 @@
+"""The models on this computer, and those that could be."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from telltale import storage
+from telltale.errors import TelltaleError
+from telltale.models.catalogue import Entry
+from telltale.models.download import OnTransfer, download, exclusive, unfinished
+
+_VERSION = 1
+_MAGIC = b"GGUF"
+
+
+class State(StrEnum):
+    READY = "ready"
+    PARTIAL = "partly downloaded"
+    ABSENT = "not downloaded"
+    MISSING = "file missing"
+
+
+@dataclass(frozen=True)
+class Model:
+    """A catalogue entry or, where `entry` is None, a file that the user added."""
+
+    name: str
+    path: Path
+    state: State
+    on_disk: int
+    entry: Entry | None = None
+
+    @property
+    def title(self) -> str:
+        return self.entry.title if self.entry else self.name
+
+    @property
+    def size(self) -> int:
+        return self.entry.size if self.entry else self.on_disk
+
+    @property
+    def status(self) -> str:
+        return f"{self.on_disk / self.size:.0%} downloaded" if self.state is State.PARTIAL else self.state
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Downloads live in `folder`. An added file stays where the user keeps it."""
+
+    folder: Path
+    entries: tuple[Entry, ...]
+
+    def models(self) -> list[Model]:
+        return [*map(self._listed, self.entries), *(_own(name, path) for name, path in self._added().items())]
+
+    def find(self, name: str) -> Model:
+        models = {model.name: model for model in self.models()}
+        if name not in models:
+            raise TelltaleError("unknown_model", f"{name!r} is no model. Use one of: {', '.join(models)}.")
+        return models[name]
+
+    def resolve(self, name_or_path: str | None) -> Path:
+        name = self.entries[0].name if name_or_path is None else name_or_path
+        model = next((each for each in self.models() if each.name == name), None)
+        if model is None:
+            if not os.path.isfile(path := _expanded(name)):  # noqa: PTH113 (pathlib's raises for an overlong name)
+                message = f"{name} is neither a GGUF file nor a model's name. See: telltale models list"
+                raise TelltaleError("unknown_model", message)
+            return path
+        if model.state is State.MISSING:
+            raise TelltaleError("model_missing", f"The file of {name} is no longer at {model.path}.")
+        if model.state is not State.READY:
+            message = f"{model.title} is {model.state}. Get it with: telltale models download {name}"
+            raise TelltaleError("not_downloaded", message)
+        return model.path
+
+    def download(self, name: str, on_transfer: OnTransfer) -> Model:
+        model = self.find(name)
+        if model.entry is None:
+            raise TelltaleError("unknown_model", f"{name} is your own file, so there is nothing to download.")
+        download(model.entry, model.path, on_transfer)
+        return self.find(name)
+
+    def add(self, path: Path, name: str | None = None) -> Model:
+        """Give a name to a GGUF file, by default the file's own."""
+        path = _expanded(path).absolute()
+        name = (path.stem if name is None else name).strip()
+        _check_gguf(path)
+        if not name or not name.isprintable():
+            raise TelltaleError("bad_name", f"{name!r} cannot be the name of a model.")
+        if any(each.name == name and each.path != path and each.state is not State.MISSING for each in self.models()):
+            raise TelltaleError("bad_name", f"Another model is already called {name}.")
+        self._store({**self._added(), name: path})
+        return self.find(name)
+
+    def remove(self, name: str) -> Model:
+        """Delete a download, whole or not. An added file is only forgotten."""
+        model = self.find(name)
+        if model.entry is None:
+            self._store({other: path for other, path in self._added().items() if other != name})
+            return model
+        try:
+            with exclusive(model.path):
+                model.path.unlink(missing_ok=True)
+                unfinished(model.path).unlink(missing_ok=True)
+        except OSError as error:
+            raise TelltaleError("unwritable", f"{model.path} could not be deleted: {error.strerror}.") from error
+        return model
+
+    def _listed(self, entry: Entry) -> Model:
+        path = self.folder / entry.file
+        if _size(path) == entry.size:
+            return Model(entry.name, path, State.READY, entry.size, entry)
+        fetched = _size(unfinished(path))
+        return Model(entry.name, path, State.PARTIAL if fetched else State.ABSENT, fetched, entry)
+
+    def _added(self) -> dict[str, Path]:
+        def parse(fields: Mapping[str, Mapping[str, str]]) -> dict[str, Path]:
+            return {name: Path(path) for name, path in fields["models"].items()}
+
+        return storage.load(self.folder / "added.json", _VERSION, parse) or {}
+
+    def _store(self, added: Mapping[str, Path]) -> None:
+        storage.store(self.folder / "added.json", _VERSION, {"models": {name: str(added[name]) for name in added}})
+
+
+def _own(name: str, path: Path) -> Model:
+    size = _size(path)
+    return Model(name, path, State.READY if size else State.MISSING, size)
+
+
+def _expanded(path: str | Path) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises for a name such as "~draft.gguf")
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def _check_gguf(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            magic = file.read(len(_MAGIC))
+    except OSError as error:
+        raise TelltaleError("unreadable", f"{path}: {error.strerror}.") from error
+    if magic != _MAGIC:
+        raise TelltaleError("bad_model", f"{path} is not a GGUF model.")
