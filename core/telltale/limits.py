@@ -4,11 +4,16 @@ from telltale.errors import TelltaleError
 
 MAX_CHARACTERS = 10_000_000
 MAX_FILE_BYTES = 40_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise TelltaleError("too_large", f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
 
 
 def check_text(text: str) -> None:
     """Refuse a text that is blank or past the limit."""
-    if len(text) > MAX_CHARACTERS:
-        raise TelltaleError("too_large", f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    check_length(len(text))
     if not text or text.isspace():
         raise TelltaleError("empty", "There is no text to check.")

@@ -1,31 +1,91 @@
-"""Check every row of a table, and print one JSON report per line."""
+"""Check every row of a table, and print one report per row."""
 
 import argparse
+import codecs
+import csv
 import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
+from itertools import chain, tee
 from pathlib import Path
 
-from telltale import TelltaleError
-from telltale.documents.plain import read_bytes, read_plain
-from telltale_app.cli.options import FAILED, add_engine_options, analyser, complain
+from telltale import Report, TelltaleError
+from telltale.engines import open_engine
+from telltale.engines.engine import Engine
+from telltale.exports.csv import COLUMNS, to_row
+from telltale.tables import Row, read_rows
+from telltale_app.cli.options import FAILED, add_engine_options, complain
 
 EXAMPLES = """examples:
-  telltale batch reviews.jsonl --kind review > reports.jsonl"""
+  telltale batch reviews.jsonl --kind review > reports.jsonl
+  telltale batch survey.xlsx --text-column Comment --format csv > results.csv"""
+
+Result = Report | TelltaleError
+Writer = Callable[[Row, Result], object]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="rows with an id and a text")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a .jsonl, .csv, .tsv or .xlsx file, with a text per row"
+    )
+    parser.add_argument("--text-column", default="text", metavar="NAME", help="the column to check (default: text)")
+    parser.add_argument("--format", choices=_WRITERS, default="json", help="json is one report per line")
     add_engine_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    analyse, status = analyser(options), 0
-    for line in read_plain(read_bytes(options.file), str(options.file)).text.strip().split("\n"):
-        row = json.loads(line)
-        try:
-            print(json.dumps(replace(analyse(row["text"]), id=row["id"]).to_dict()))
-        except TelltaleError as error:
-            print(json.dumps({"id": row["id"], "error": {"code": error.code, "message": error.message}}))
-            complain(f"{row['id']}: {error}")
-            status = FAILED
-    return status
+    rows = read_rows(options.file, options.text_column)
+    first = next(rows)  # A bad file is refused before a model takes time to load.
+    failures = 0
+    with closing(open_engine(options.backend, options.model, options.base_url)) as engine:
+        write = _WRITERS[options.format]()
+        for row, result in _counted(_results(engine, chain([first], rows), options)):
+            write(row, result)
+            sys.stdout.flush()
+            if isinstance(result, TelltaleError):
+                complain(f"row {row.id}: {result}")
+                failures += 1
+    return FAILED if failures else 0
+
+
+def _results(engine: Engine, rows: Iterable[Row], options: argparse.Namespace) -> Iterator[tuple[Row, Result]]:
+    ahead, behind = tee(rows)
+    texts = (row.text for row in ahead if row.error is None)
+    reports = engine.analyze_all(texts, kind=options.kind, explain=not options.no_explain)
+    return ((row, row.error or next(reports)) for row in behind)
+
+
+def _counted(results: Iterable[tuple[Row, Result]]) -> Iterator[tuple[Row, Result]]:
+    """Show a count on a terminal while the engine works, and wipe it while the caller prints."""
+    if not sys.stderr.isatty():
+        yield from results
+        return
+    line = ""
+    for count, result in enumerate(results, 1):
+        print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)
+        yield result
+        line = f"Rows checked: {count:,}"
+        print(line, end="\r", file=sys.stderr, flush=True)
+    print(file=sys.stderr)
+
+
+def _json_writer() -> Writer:
+    def write(row: Row, result: Result) -> None:
+        if isinstance(result, TelltaleError):
+            print(json.dumps({"id": row.id, "error": {"code": result.code, "message": result.message}}))
+        else:
+            print(json.dumps(replace(result, id=row.id).to_dict()))
+
+    return write
+
+
+def _csv_writer() -> Writer:
+    # Written as bytes, so that Windows changes no line end in a text. Without the mark, Excel does not assume UTF-8.
+    table = csv.DictWriter(codecs.getwriter("utf-8-sig")(sys.stdout.buffer, "backslashreplace"), COLUMNS)
+    table.writeheader()
+    return lambda row, result: table.writerow(to_row(row.id, row.text, result))
+
+
+_WRITERS = {"json": _json_writer, "csv": _csv_writer}

@@ -2,45 +2,94 @@
 
 import argparse
 import json
+import os
 import sys
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from telltale import TelltaleError
-from telltale.documents import Document, open_document
-from telltale.documents.plain import read_plain
-from telltale.limits import MAX_FILE_BYTES
-from telltale_app.cli.options import FAILED, add_engine_options, analyser, complain
-from telltale_app.cli.terminal import show
+from telltale import Report, TelltaleError
+from telltale.documents import SUFFIXES, Document, open_document, read_document
+from telltale.documents.faults import naming
+from telltale.engines import open_engine
+from telltale.engines.engine import Engine
+from telltale.storage import write_atomically
+from telltale_app.cli.options import FAILED, add_engine_options, complain
 
-EXAMPLES = """examples:
-  telltale check letter.txt --kind cover_letter
+EXAMPLES = f"""files: {" ".join(SUFFIXES)}
+
+examples:
+  telltale check letter.docx --kind cover_letter
+  telltale check novel.epub --kind fiction --format html --output report.html
   echo "Good soup, I guess." | telltale check - --format json"""
+
+_PRINTED = ("text", "json")
+_SAVED = ("html", "docx")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a file, or - for standard input")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="json is one report per line")
+    parser.add_argument("--format", choices=(*_PRINTED, *_SAVED), default="text", help="json is one report per line")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="where to save an html or docx report")
     add_engine_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    analyse, status = analyser(options), 0
-    for name in options.files:
-        try:
-            document = _read(name)
-            report = analyse(document.text)
-        except TelltaleError as error:
-            complain(error if error.message.startswith(str(Path(name))) else f"{name}: {error}")
-            status = FAILED
-            continue
-        report = replace(report, id=name, notices=(*report.notices, *document.notices))
-        if options.format == "json":
-            print(json.dumps(report.to_dict()))
-        else:
-            show(report, options.kind)
+    _check_output(options)
+    status = 0
+    with closing(open_engine(options.backend, options.model, options.base_url)) as engine:
+        for name in options.files:
+            try:
+                _check(name, engine, options)
+            except TelltaleError as error:
+                complain(error)
+                status = FAILED
     return status
 
 
+def _check_output(options: argparse.Namespace) -> None:
+    if (options.format in _SAVED) != (options.output is not None):
+        raise TelltaleError("usage", "--output FILE and --format html or --format docx go together.")
+    if options.output is None:
+        return
+    if len(options.files) > 1:
+        raise TelltaleError("usage", "--output saves the report on one file. Check the files one at a time.")
+    with suppress(OSError):  # One of the two does not exist.
+        source = os.fstat(sys.stdin.fileno()) if options.files == ["-"] else Path(options.files[0]).stat()
+        if os.path.samestat(source, options.output.stat()):
+            raise TelltaleError("usage", f"{options.output} is the file being checked. Give --output another name.")
+
+
+def _check(name: str, engine: Engine, options: argparse.Namespace) -> None:
+    document = _read(name)
+    with naming(name):
+        report = engine.analyze(document.text, kind=options.kind, explain=not options.no_explain)
+    report = replace(report, id=name, notices=(*report.notices, *document.notices))
+    _put_out(report, document, options)
+
+
 def _read(name: str) -> Document:
-    return read_plain(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name) if name == "-" else open_document(Path(name))
+    if name != "-":
+        return open_document(Path(name))
+    with naming(name):
+        return read_document(sys.stdin.buffer)
+
+
+def _put_out(report: Report, document: Document, options: argparse.Namespace) -> None:
+    # Each format has its own library, and this module is loaded whenever the window opens.
+    match options.format:
+        case "json":
+            print(json.dumps(report.to_dict()), flush=True)
+        case "text":
+            from telltale_app.cli.terminal import show
+
+            show(report, options.kind)
+        case "html":
+            from telltale.exports.html import to_html
+
+            title = "Standard input" if report.id == "-" else Path(str(report.id)).name
+            write_atomically(options.output, to_html(report, title=title, kind=options.kind))
+        case "docx":
+            from telltale.exports.docx import with_comments
+
+            write_atomically(options.output, with_comments(report, original=document.original_docx, kind=options.kind))

@@ -1,29 +1,28 @@
-"""Plain text."""
-
-from pathlib import Path
+"""Plain text and Markdown. The text is the file's own, line ends included, so that it can be saved back."""
 
 import chardet
 
 from telltale.documents.document import Document
 from telltale.errors import TelltaleError
-from telltale.limits import MAX_FILE_BYTES
+
+# What English is saved in. Given every encoding to choose from, chardet takes a short "don’t" for Czech or Hebrew.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise TelltaleError("unreadable", f"{path}: {error.strerror}.") from error
-
-
-def read_plain(data: bytes, name: str) -> Document:
-    if len(data) > MAX_FILE_BYTES:
-        raise TelltaleError("too_large", f"{name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES)["encoding"] if data else "utf-8"
-    if encoding is None:
-        raise TelltaleError("not_text", f"{name} is not a text file.")
+def read(data: bytes) -> Document:
+    encoding = encoding_of(data)
     try:
         return Document(data.decode(encoding), encoding)
     except UnicodeError as error:
-        raise TelltaleError("not_text", f"{name} is not valid {encoding} text.") from error
+        raise undecodable(encoding) from error
+
+
+def encoding_of(data: bytes) -> str:
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise TelltaleError("not_text", "This is not a text file, or any other kind of file that Telltale reads.")
+    return encoding
+
+
+def undecodable(encoding: str) -> TelltaleError:
+    return TelltaleError("not_text", f"Some of the text is not valid {encoding}. Save the file again as UTF-8.")

@@ -1,0 +1,1 @@
+"""Reports as files to share: one module for each format."""
