@@ -134,10 +134,11 @@ class Hub:
         start, size = int(http.headers.get("Range", "0").removeprefix("bytes=").split("-")[0]), len(self.served)
         self.starts.append(start)
         headers = {"Content-Range": f"bytes {start}-{size - 1}/{size}"} if "Range" in http.headers else {}
-        http.send(206 if headers else 200, self.served[start : self.cut_at], headers, length=size - start)
+        body = self.served[start : self.cut_at]
+        http.send(206 if headers else 200, body, headers, length=size - start)
         if self.held:
             self.held.wait()
-            http.wfile.write(self.served[self.cut_at :])
+            http.wfile.write(self.served[start + len(body) :])
         return None
 
 

@@ -53,7 +53,11 @@ class Shelf:
     entries: tuple[Entry, ...]
 
     def models(self) -> list[Model]:
-        return [*map(self._listed, self.entries), *(_own(name, path) for name, path in self._added().items())]
+        return [*self.listed(), *(_own(name, path) for name, path in self._added().items())]
+
+    def listed(self) -> list[Model]:
+        """The catalogue's models alone. Unlike `models`, this cannot fail."""
+        return [self._listed(entry) for entry in self.entries]
 
     def find(self, name: str) -> Model:
         models = {model.name: model for model in self.models()}

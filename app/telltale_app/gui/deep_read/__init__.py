@@ -1,0 +1,1 @@
+"""The controls for a deep read: choosing an engine, setting one up, and running it."""

@@ -1,0 +1,145 @@
+"""The right end of the toolbar: which engine reads, where it runs, and the button that starts and stops it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from threading import Thread
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from telltale.backends.protocol import BackendError
+from telltale.errors import TelltaleError
+from telltale.limits import check_text
+from telltale.settings import BUILTIN
+from telltale.taxonomy import Kind
+from telltale_app.gui.deep_read.parts import rename, thin_progress
+from telltale_app.gui.deep_read.picker import EnginePicker
+from telltale_app.gui.deep_read.reader import Interim, Reader
+from telltale_app.gui.deep_read.task import Task
+from telltale_app.gui.widgets import button, column, restyle, row
+
+_READ = "Deep read"
+
+
+class DeepReadBar(QWidget):
+    """`source` gives the text and its kind. It is called only when the user asks for a deep read."""
+
+    reported = Signal(object, bool)
+    """A Report, and whether it is the final one."""
+    rewritten = Signal(str, str)
+    """A sentence, and its rewrite."""
+    failed = Signal(str)
+    noted = Signal(str)
+    cleared = Signal()
+    """The user went back to the built-in engine."""
+
+    def __init__(
+        self, folder: Path, source: Callable[[], tuple[str, Kind | None]], parent: QWidget | None = None
+    ) -> None:
+        super().__init__(parent)
+        self._source = source
+        self._reader: Reader | None = None
+        self._task = Task(self)
+        self._picker = EnginePicker(folder, self)
+        self.read_action = QAction(_READ, self, shortcut=QKeySequence("Ctrl+R"))
+        self.addAction(self.read_action)
+        self._button = button(_READ, self.read_action.trigger, primary=True)
+        self._progress = thin_progress("Deep read progress", height=3)
+        self._lay_out()
+
+        self.read_action.triggered.connect(self._read_or_stop)
+        self._picker.changed.connect(self._engine_changed)
+        self._picker.noted.connect(self.noted)
+        self._task.busy_changed.connect(self._show_busy)
+        self._task.progressed.connect(self._show_interim)
+        self._task.failed.connect(self._fail)
+
+    def can_rewrite(self) -> bool:
+        return self._picker.chosen != BUILTIN
+
+    def rewrite(self, sentence: str) -> None:
+        def start() -> None:
+            reader = self._open_reader()
+            self._task.start(lambda _: reader.rewrite(sentence), partial(self.rewritten.emit, sentence))
+
+        if not self.can_rewrite():
+            self._picker.offer_engines()
+        elif self._task.busy:
+            self.noted.emit("The model is busy. Wait for it, or press Stop.")
+        else:
+            self._picker.with_consent(start)
+
+    def stop(self) -> None:
+        """End the work under way, if there is any."""
+        if self._task.busy:
+            self._release()
+
+    def shutdown(self) -> None:
+        """End all work and unload the model, before the window closes."""
+        self._picker.shutdown()
+        self._release()
+
+    def _lay_out(self) -> None:
+        self._button.setMinimumWidth(self._button.sizeHint().width())
+        keys = self.read_action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        self._button.setToolTip(f"Have a language model read the text, or stop it ({keys})")
+        self._progress.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._progress.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._button.setLayout(column(None, self._progress, margins=(8, 0, 8, 3), spacing=0))
+        self.setLayout(row(self._picker, self._button))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+
+    def _read_or_stop(self) -> None:
+        if self._task.busy:
+            self.stop()
+            self.noted.emit("Stopped before the model had finished.")
+        elif self._picker.chosen == BUILTIN:
+            self._picker.offer_engines()
+        else:
+            self._read(*self._source())
+
+    def _read(self, text: str, kind: Kind | None) -> None:
+        def start() -> None:
+            work = partial(self._open_reader().read, text, kind)
+            self._task.start(work, lambda report: self.reported.emit(report, True))
+
+        try:
+            check_text(text)
+        except TelltaleError as error:
+            self.noted.emit(str(error))
+        else:
+            self._picker.with_consent(start)
+
+    def _open_reader(self) -> Reader:
+        self._reader = self._reader or self._picker.new_reader()
+        return self._reader
+
+    def _release(self) -> None:
+        self._task.cancel()
+        if self._reader:
+            Thread(target=self._reader.close).start()  # No daemon: Python waits for it, so no worker is left behind.
+            self._reader = None
+
+    def _engine_changed(self) -> None:
+        self._release()
+        if self._picker.chosen == BUILTIN:
+            self.cleared.emit()
+
+    def _fail(self, error: TelltaleError) -> None:
+        if isinstance(error, BackendError):
+            self._release()
+        self.failed.emit(str(error))
+
+    def _show_busy(self, busy: bool) -> None:
+        self.read_action.setText("Stop the model" if busy else _READ)
+        rename(self._button, "Stop" if busy else _READ)
+        restyle(self._button, primary=not busy)
+        self._progress.setRange(0, 0)
+        self._progress.setVisible(busy)
+
+    def _show_interim(self, interim: Interim) -> None:
+        self._progress.setRange(0, 100 if interim.share else 0)
+        self._progress.setValue(round(100 * interim.share))
+        self.reported.emit(interim.report, False)

@@ -1,0 +1,38 @@
+"""Sets up a model for the transformers backend."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from telltale.settings import Choice
+from telltale_app.gui.deep_read.extras import install_advice
+from telltale_app.gui.deep_read.parts import Sheet, paragraph
+from telltale_app.gui.widgets import button, row
+
+
+class WeightsDialog(Sheet):
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget, current: Choice) -> None:
+        introduction = "Read with full weights or a LoRA adapter, such as one from telltale-train. It is best on a GPU."
+        super().__init__(parent, "Use Transformers weights", introduction)
+        self._model = QLineEdit(placeholderText="A folder, or a hub id such as owner/name")
+        self._model.setAccessibleName("Folder or hub id")
+        self.body.addLayout(row(self._model, button("Browse…", self._browse), spacing=8))
+        network = "A hub id is downloaded from Hugging Face at the first deep read. Your text stays on this computer."
+        self.body.addWidget(paragraph(network, muted=True))
+        if advice := install_advice("transformers"):
+            self.body.addWidget(paragraph(advice, tone="doubtful"))
+        use = button("Use these weights", self._use, primary=True)
+        self.end_with([], [button("Cancel", self.reject), use])
+        use.setDefault(True)
+        use.setEnabled(False)
+        self._model.textChanged.connect(lambda text: use.setEnabled(bool(text.strip())))
+        self._model.setText(current.model if current.backend == "transformers" else "")
+
+    def _browse(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Choose a model's folder"):
+            self._model.setText(folder)
+
+    def _use(self) -> None:
+        self.accept()
+        self.chosen.emit(Choice("transformers", self._model.text().strip()))

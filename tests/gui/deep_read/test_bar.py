@@ -1,0 +1,242 @@
+import subprocess
+import sys
+import threading
+
+import pytest
+from keyring.errors import NoKeyringError
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QWidget
+
+from telltale.backends.endpoints import Endpoint
+
+pytest_plugins = ["tests.stand_ins"]
+
+
+@pytest.fixture
+def api(scripted_api):
+    return scripted_api
+
+
+@pytest.fixture
+def far_api(api, monkeypatch):
+    """The scripted server, taken for one on another computer."""
+    monkeypatch.setattr(Endpoint, "is_local", False)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    return api
+
+
+@pytest.fixture
+def user(start):
+    return start()
+
+
+def test_with_no_model_deep_read_offers_ways_to_get_one(user):
+    assert not user.bar.can_rewrite()
+    user.press("Deep read")
+    menu = QApplication.activePopupWidget()
+    assert "models" in menu.actions()[0].text()
+    menu.close()
+
+
+def test_a_server_is_set_up_reads_and_is_remembered(api, user, start, home, memory_keyring):
+    user.use_server(api.url, " test-key ")
+    user.until(lambda: memory_keyring.keys)
+    assert not api.requests
+    assert start().read().backend.name == "openai"
+    assert {each.headers["authorization"] for each in api.requests} == {"Bearer test-key"}
+    assert not any(b"test-key" in file.read_bytes() for file in home.rglob("*.json"))
+    assert threading.main_thread() not in memory_keyring.threads
+
+
+def test_without_a_keyring_the_key_works_until_the_app_closes(api, start, memory_keyring):
+    memory_keyring.fault = NoKeyringError()
+    user = start()
+    user.use_server(api.url, "test-key")
+    user.until(lambda: user.notes)
+    assert "will not be kept" in user.notes[0]
+    assert user.read()
+    assert api.requests[-1].headers["authorization"] == "Bearer test-key"
+
+
+def test_text_leaves_the_computer_only_after_a_yes(far_api, user, start):
+    user.use_server(far_api.url)
+    assert "at 127.0.0.1" in user.shown
+    for send in (lambda: user.press("Deep read"), lambda: user.bar.rewrite("Good soup, I guess.")):
+        send()
+        assert far_api.url in user.shown
+        assert "not encrypted" in user.shown
+        user.qtbot.keyClick(user.front, Qt.Key.Key_Return)
+        assert user.control("Deep read")
+    assert not far_api.requests
+    user.press("Deep read")
+    user.press("Send")
+    user.until(lambda: user.reports)
+    assert start().read()
+
+
+def test_forgetting_a_server_takes_its_key_and_consent_along(far_api, user, memory_keyring):
+    user.use_server(far_api.url, "test-key")
+    user.press("Deep read")
+    user.press("Send")
+    user.until(lambda: user.reports and memory_keyring.keys)
+    user.set_up("Forget")
+    with user.qtbot.waitSignal(user.bar.cleared):
+        user.press("Forget")
+    user.until(lambda: not memory_keyring.keys)
+    user.use_server(far_api.url)
+    user.press("Deep read")
+    assert user.control("Send")
+
+
+def test_stop_hangs_up_and_the_next_read_works(api, user):
+    api.play(api.hang)
+    user.use_server(api.url)
+    user.press("Deep read")
+    user.until(api.waiting.is_set)
+    user.press("Stop")
+    assert user.control("Deep read")
+    user.until(api.hung_up.is_set)
+    api.play(api.agree)
+    assert user.read()
+    assert (len(user.reports), user.failures) == (1, [])
+
+
+def test_a_failure_is_named_and_gives_no_report_and_no_other_engine(api, user):
+    api.play(api.fail(401))
+    user.use_server(api.url, "wrong")
+    assert user.read() is None
+    assert "did not accept the key" in user.failures[0]
+    assert user.control("Engine").currentText().startswith("scripted")
+    api.play(api.agree)
+    user.use_server(api.url, "right")
+    assert user.read()
+    assert api.requests[-1].headers["authorization"] == "Bearer right"
+
+
+def test_a_sentence_is_rewritten(api, user):
+    user.use_server(api.url)
+    user.bar.rewrite("The soup was good, I guess.")
+    user.until(lambda: user.rewrites or user.failures)
+    assert user.rewrites == [("The soup was good, I guess.", "The soup was good.")]
+
+
+def test_an_empty_page_is_not_sent(api, start):
+    user = start(" \n")
+    user.use_server(api.url)
+    user.press("Deep read")
+    assert (user.notes, api.requests) == (["There is no text to check."], [])
+
+
+def test_damaged_settings_are_reported_and_the_bar_still_starts(home, start):
+    home.mkdir()
+    (home / "engines.json").write_text("{")
+    user = start()
+    user.until(lambda: user.notes)
+    assert "damaged" in user.notes[0]
+
+
+def test_a_connection_test_lists_models_and_warns_of_a_shutdown(api, user):
+    api.models = [{"id": "old", "shutdown_date": "2027-01-14"}, {"id": "new"}]
+    user.set_up("another server")
+    user.type("Address", api.url)
+    user.type("Model", "")
+    user.press("Test connection")
+    user.see("Choose a model from the list")
+    user.pick("Model", "old")
+    user.press("Test connection")
+    user.see("2027-01-14")
+    api.play(api.fail(429, code="insufficient_quota"))
+    user.press("Test connection")
+    user.see("no credit")
+    assert "soup" not in str(api.requests)
+
+
+def test_a_preset_fills_the_address_and_drops_the_last_services_key(user):
+    user.set_up("another server")
+    user.type("API key", "for-openai")
+    user.pick("Service", "Ollama")
+    assert (user.control("Address").text(), user.control("API key").text()) == ("http://localhost:11434/v1", "")
+
+
+def test_a_bad_address_is_explained_in_the_dialog(user):
+    user.use_server("my server")
+    assert "should look like" in user.shown
+
+
+def test_a_broken_download_offers_resume_and_is_an_engine_only_once_checked(hub, start):
+    user = start()
+    engines = user.control("Engine")
+    hub.cut_at, hub.served = hub.entry.size * 2 // 5, hub.model[:-1] + bytes([hub.model[-1] ^ 1])
+    user.set_up("Local models")
+    user.press("Download")
+    user.see("failed with")
+    hub.cut_at = None
+    user.press("Resume")
+    user.see("wrong checksum")
+    assert engines.count() == 1
+    hub.served = hub.model
+    user.press("Download")
+    user.press("Use this model")
+    assert engines.currentText() == hub.entry.title
+
+
+def test_a_download_pauses_and_goes_on_behind_a_closed_dialog(hub, start):
+    user = start()
+    hub.cut_at, hub.held = hub.entry.size // 2, threading.Event()
+    user.set_up("Local models")
+    user.press("Download")
+    user.see("Downloaded 1 MB of 2 MB")
+    user.press("Pause")
+    user.press("Resume")
+    user.press("Close")
+    hub.cut_at = None
+    hub.held.set()
+    user.until(lambda: user.notes)
+    assert user.notes == [f"{hub.entry.title} is ready to use."]
+
+
+def test_an_own_file_is_used_and_then_removed_without_being_deleted(user, tmp_path, monkeypatch):
+    (own := tmp_path / "mine.gguf").write_bytes(b"GGUF and then nonsense")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(own), ""))
+    user.set_up("Local models")
+    user.press("Use my own file…")
+    user.press("Use this model")
+    assert user.read() is None
+    assert "mine.gguf" in user.failures[0]
+    user.set_up("Local models")
+    user.press("Remove…")
+    user.press("Remove")
+    user.see("Removed mine")
+    user.press("Close")
+    assert (user.control("Engine").count(), own.exists()) == (1, True)
+
+
+@pytest.mark.parametrize(("dialog", "module"), [("Local models", "llama_cpp"), ("Transformers", "peft")])
+def test_a_missing_extra_shows_its_install_command(user, monkeypatch, dialog, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    user.set_up(dialog)
+    assert 'pip install "telltale-narrator[' in user.shown
+
+
+@pytest.mark.parametrize("dialog", [None, "Local models", "another server", "Transformers"])
+def test_every_control_has_a_name_and_a_tab_stop_and_every_label_is_plain(user, dialog):
+    if dialog:
+        user.set_up(dialog)
+    for widget in filter(QWidget.isVisible, user.front.findChildren(QWidget)):
+        if isinstance(widget, QAbstractButton | QComboBox | QLineEdit) and not isinstance(widget.parent(), QComboBox):
+            assert widget.accessibleName()
+            assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        if isinstance(widget, QLabel) and not widget.buddy():
+            assert widget.textFormat() == Qt.TextFormat.PlainText
+
+
+def test_the_bar_starts_without_heavy_libraries(home):
+    script = """
+import pathlib, sys
+from PySide6.QtWidgets import QApplication
+from telltale_app.gui.deep_read.bar import DeepReadBar
+app, bar = QApplication(), DeepReadBar(pathlib.Path(sys.argv[1]), lambda: ("", None))
+print(*{"asyncio", "keyring", "numpy", "openai", "requests", "torch"} & set(sys.modules))
+"""
+    done = subprocess.run([sys.executable, "-c", script, home], capture_output=True, text=True, check=True)
+    assert not done.stdout.split()
