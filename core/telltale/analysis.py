@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from telltale.backends.protocol import BackendError
 from telltale.engines import open_engine
 from telltale.errors import TelltaleError
 from telltale.report import Report
@@ -28,7 +29,11 @@ def analyze(
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
     chosen = parse_kind(kind)
-    return _last_engine(backend, model, base_url).analyze(text, kind=chosen, explain=explain)
+    try:
+        return _last_engine(backend, model, base_url).analyze(text, kind=chosen, explain=explain)
+    except (BackendError, KeyboardInterrupt):
+        _last_engine.cache_clear()  # That engine may be closed for good, and the caller may want to try again.
+        raise
 
 
 def parse_kind(name: str | None) -> Kind | None:

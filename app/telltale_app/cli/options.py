@@ -3,16 +3,18 @@
 import argparse
 import re
 import sys
-from collections.abc import Callable
-from functools import partial
 from typing import NoReturn
 
-from telltale import Kind, Report, TelltaleError
+from telltale import Kind, TelltaleError
 from telltale.analysis import parse_kind
-from telltale.engines import BACKENDS, open_engine
+from telltale.engines import BACKENDS
 
 FAILED = 2
 
+_MODEL_HELP = (
+    "for llama, a GGUF file or a name from 'telltale models list'; for transformers, a folder or hub id, "
+    "with :8bit or :4bit after it to save memory; for openai, the server's name for the model"
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -28,15 +30,10 @@ class Parser(argparse.ArgumentParser):
 
 def add_engine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--backend", default="builtin", metavar="NAME", help=f"one of: {', '.join(BACKENDS)}")
-    parser.add_argument("--model", metavar="NAME_OR_PATH", help="the model, for a backend other than builtin")
-    parser.add_argument("--base-url", metavar="URL", help="the server, for a backend that uses one")
+    parser.add_argument("--model", metavar="NAME_OR_PATH", help=_MODEL_HELP)
+    parser.add_argument("--base-url", metavar="URL", help="the server, for the openai backend (default: OpenAI)")
     parser.add_argument("--kind", type=parse_kind, help=f"the kind of writing, for fitting advice: {', '.join(Kind)}")
-    parser.add_argument("--no-explain", action="store_true", help="ask for no generated prose")
-
-
-def analyser(options: argparse.Namespace) -> Callable[[str], Report]:
-    engine = open_engine(options.backend, options.model, options.base_url)
-    return partial(engine.analyze, kind=options.kind, explain=not options.no_explain)
+    parser.add_argument("--no-explain", action="store_true", help="faster: a model's verdicts only, and no prose")
 
 
 def complain(problem: object) -> None:

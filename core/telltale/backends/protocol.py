@@ -53,8 +53,9 @@ class Question:
     prompt: Prompt
     letters: tuple[str, ...]
     lead: str = ""
-    """The words before the letter, such as `Persona:`. A local model's reply is made to start with them, so that
-    questions can share a whole prompt. A server cannot do that, and adds them to the user message as its last line."""
+    """The words before the letter, such as `Persona:`. A local model's reply is made to start with them (and a
+    space, after a colon), so that questions can share a whole prompt. A server cannot do that, and adds them to the
+    user message as its last line."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from telltale.backends.protocol import BackendError
 from telltale.errors import TelltaleError
 from telltale.report import Report
 from telltale.taxonomy import Kind
@@ -32,10 +33,19 @@ class Engine(ABC):
     ) -> Iterator[Report | TelltaleError]:
         """One result per text, in order, reading only a little ahead. Raises only if no later text could succeed."""
         for text in texts:
-            try:
-                yield self.analyze(text, kind=kind, explain=explain)
-            except TelltaleError as error:
-                yield error
+            yield self._outcome(text, kind, explain)
+
+    def rewrite(self, sentence: str) -> str:
+        """The sentence without its tics, and with its facts."""
+        raise TelltaleError("no_rewrite", "Only a language model can rewrite a sentence. Choose another engine.")
 
     def close(self) -> None:  # noqa: B027 (most engines hold nothing to release)
-        """End any work at once and release what the engine holds. Another thread may call this."""
+        """End any work at once and release what the engine holds, for good. Another thread may call this."""
+
+    def _outcome(self, text: str, kind: Kind | None, explain: bool) -> Report | TelltaleError:
+        try:
+            return self.analyze(text, kind=kind, explain=explain)
+        except BackendError:
+            raise
+        except TelltaleError as error:
+            return error

@@ -87,7 +87,7 @@ class DeepReadBar(QWidget):
         self._button.setToolTip(f"Have a language model read the text, or stop it ({keys})")
         self._progress.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._progress.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._button.setLayout(column(None, self._progress, margins=(8, 0, 8, 3), spacing=0))
+        self._button.setLayout(column(None, self._progress, margins=(6, 0, 6, 2), spacing=0))
         self.setLayout(row(self._picker, self._button))
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
 

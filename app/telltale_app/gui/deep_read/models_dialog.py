@@ -1,7 +1,9 @@
 """Downloads, adds and removes GGUF models. A download goes on while the dialog is closed."""
 
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from string import Template
 from urllib.parse import urlsplit
 
 from PySide6.QtCore import Signal
@@ -14,10 +16,18 @@ from telltale.models.shelf import Model, Shelf, State
 from telltale_app.gui.deep_read.extras import install_advice
 from telltale_app.gui.deep_read.parts import Sheet, announce, ask, paragraph, rename, thin_progress
 from telltale_app.gui.deep_read.task import Task
+from telltale_app.gui.theme import current_theme
 from telltale_app.gui.widgets import button
 
 _COLUMNS = ("Model", "Size", "Memory", "Licence", "State")
 _NEXT_STEP = {State.ABSENT: "Download", State.PARTIAL: "Resume"}
+_TABLE_STYLE = Template("""
+QTreeView { background: $page; border: 1px solid $border; border-radius: 8px; padding: 4px; outline: none; }
+QTreeView:focus { border-color: $accent; }
+QTreeView::item { padding: 6px 8px; border: none; }
+QTreeView::item:selected { background: $selection; color: $text; }
+QHeaderView::section { background: $page; color: $muted; border: none; padding: 5px 11px; }
+""")
 
 
 class ModelsDialog(Sheet):
@@ -51,6 +61,7 @@ class ModelsDialog(Sheet):
         self._task.failed.connect(self._tell)
 
     def open(self) -> None:
+        self._table.setStyleSheet(_TABLE_STYLE.substitute(asdict(current_theme())))
         super().open()
         self._list()
 
@@ -61,7 +72,6 @@ class ModelsDialog(Sheet):
         line = self.fontMetrics().lineSpacing()
         self._table.setHeaderLabels(_COLUMNS)
         self._table.setFixedHeight(10 * line)
-        self._table.setStyleSheet("QTreeView::item, QHeaderView::section { padding: 6px 8px; }")
         self._table.header().setStretchLastSection(False)
         self._table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -104,7 +114,7 @@ class ModelsDialog(Sheet):
         else:
             self._details.setText(f"Your own file, at {model.path}")
         rename(self._next, "Pause" if self._downloading else _NEXT_STEP.get(model.state, "Use this model"))
-        self._next.setEnabled(model.state is not State.MISSING or self._downloading is not None)
+        self._next.setEnabled(self._downloading is not None if busy else model.state is not State.MISSING)
         self._remove.setEnabled(not busy and model.state is not State.ABSENT)
         self._add.setEnabled(not busy)
 

@@ -71,7 +71,7 @@ def rename(target: QPushButton, text: str) -> None:
 def thin_progress(name: str, height: int) -> QProgressBar:
     bar = QProgressBar(textVisible=False)
     bar.setAccessibleName(name)
-    bar.setFixedHeight(height)
+    bar.setStyleSheet(f"min-height: {height}px; max-height: {height}px;")
     bar.hide()
     return bar
 

@@ -1,6 +1,6 @@
 """Chooses the engine, sets up new ones, and remembers both."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -93,7 +93,7 @@ class EnginePicker(QWidget):
             "" if endpoint.is_encrypted else " The connection is not encrypted, so others could read it on the way."
         )
         details = (
-            f"Your text will leave this computer, to be read by {choice.model} at {endpoint.url}. "
+            f"Your text will leave this computer, to be read by {choice.model} at this address:\n\n{endpoint.url}\n\n"
             f"That service may charge for it, and may keep it.{exposed}\n\n"
             "Text is sent only when you ask for a deep read or a rewrite, never while you type. "
             "Telltale will not ask again for this server."
@@ -110,17 +110,17 @@ class EnginePicker(QWidget):
         except TelltaleError as error:
             self._note(error)
             models = self._shelf.listed()
-        titles = {BUILTIN: "Built-in"}
+        titles, saved = {BUILTIN: "Built-in"}, self._settings.saved
         titles |= {Choice("llama", model.name): model.title for model in models if model.state is State.READY}
         # A chosen model whose file has gone stays chosen, and says so when it is asked to read.
-        titles |= {choice: _title(choice) for choice in (*self._settings.saved, self.chosen) if choice not in titles}
+        titles |= {choice: _title(choice, saved) for choice in (*saved, self.chosen) if choice not in titles}
         self._choices = list(titles)
         self._box.clear()
         self._box.addItems(list(titles.values()))
         self._box.setCurrentIndex(self._choices.index(self.chosen))
         self._box.view().setMinimumWidth(min(self._box.view().sizeHintForColumn(0) + 32, 480))
         self._box.setToolTip(plain_tip(titles[self.chosen]))
-        self._forget.setEnabled(self.chosen in self._settings.saved)
+        self._forget.setEnabled(self.chosen in saved)
         self._show_destination(self.chosen.destination)
 
     def _show_destination(self, endpoint: Endpoint | None) -> None:
@@ -156,7 +156,7 @@ class EnginePicker(QWidget):
         also = " Its key and your permission to send text there are removed too." if endpoint and is_last else ""
         ask(
             self,
-            f"Forget {_title(choice)}?",
+            f"Forget {self._box.currentText()}?",
             f"It leaves the list of engines.{also}",
             yes="Forget",
             no="Keep",
@@ -198,7 +198,7 @@ class EnginePicker(QWidget):
         QTimer.singleShot(0, self, partial(self.noted.emit, str(news)))  # Nothing is connected yet during start-up.
 
 
-def _title(choice: Choice) -> str:
-    if choice.endpoint:
+def _title(choice: Choice, saved: Sequence[Choice]) -> str:
+    if choice.endpoint and sum(each.model == choice.model for each in saved) > 1:
         return f"{choice.model} ({choice.endpoint.name})"
     return PurePath(choice.model or choice.backend).name

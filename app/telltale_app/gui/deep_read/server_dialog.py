@@ -24,7 +24,7 @@ class ServerDialog(Sheet):
     """The `Choice`, and the key that was typed, if any."""
 
     def __init__(self, parent: QWidget, current: Choice, keys: Mapping[Endpoint, str]) -> None:
-        introduction = "Read with OpenAI, or with a server that works the same way. Testing sends none of your text."
+        introduction = "Read with OpenAI or a compatible server. A test sends none of your text."
         super().__init__(parent, "Use a server", introduction)
         self._keys = keys
         self._server: OpenAIModel | None = None
@@ -36,7 +36,9 @@ class ServerDialog(Sheet):
         self._key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self._model = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._model.setLineEdit(QLineEdit(placeholderText="Test the connection to list the models"))
+        entry = QLineEdit(placeholderText="Test the connection to list the models")
+        entry.setStyleSheet("padding: 0; border: none; background: transparent;")  # The box around it has all three.
+        self._model.setLineEdit(entry)
         self._where, self._status = paragraph(muted=True), paragraph()
         self._status.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self._lay_out()
@@ -84,7 +86,7 @@ class ServerDialog(Sheet):
             self._key.setPlaceholderText("Usually not needed")
             self._where.setText("This server is on your computer. Start it before you read.")
         else:
-            self._key.setPlaceholderText("Leave empty to use a key that you saved before")
+            self._key.setPlaceholderText("Paste your key, unless you saved it before")
             destination = endpoint.host if endpoint else "this server"
             self._where.setText(f"Telltale asks before it sends text to {destination}. The key goes in your keyring.")
 

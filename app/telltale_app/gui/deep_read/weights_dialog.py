@@ -13,13 +13,16 @@ class WeightsDialog(Sheet):
     chosen = Signal(object)
 
     def __init__(self, parent: QWidget, current: Choice) -> None:
-        introduction = "Read with full weights or a LoRA adapter, such as one from telltale-train. It is best on a GPU."
+        introduction = "Read with full weights or a LoRA adapter, such as one from telltale-train."
         super().__init__(parent, "Use Transformers weights", introduction)
         self._model = QLineEdit(placeholderText="A folder, or a hub id such as owner/name")
         self._model.setAccessibleName("Folder or hub id")
         self.body.addLayout(row(self._model, button("Browse…", self._browse), spacing=8))
-        network = "A hub id is downloaded from Hugging Face at the first deep read. Your text stays on this computer."
-        self.body.addWidget(paragraph(network, muted=True))
+        details = (
+            "Your text stays on this computer. A hub id is downloaded from Hugging Face at the first deep read. "
+            "To save memory, end the name with :8bit or :4bit."
+        )
+        self.body.addWidget(paragraph(details, muted=True))
         if advice := install_advice("transformers"):
             self.body.addWidget(paragraph(advice, tone="doubtful"))
         use = button("Use these weights", self._use, primary=True)

@@ -1,0 +1,43 @@
+"""Models that run on this computer, each in a child process. Only that process imports their libraries."""
+
+import os
+import re
+from importlib.util import find_spec
+from pathlib import Path
+
+from telltale.backends.local.hosted import HostedModel
+from telltale.backends.protocol import BackendError
+
+_PRECISION = re.compile(r"(.+?)(?::([48])bit)?", re.DOTALL)
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+
+def open_llama(name_or_path: str | None) -> HostedModel:
+    """A GGUF model, by its path or its name among the user's models. None is the default one."""
+    _require("llama", "llama_cpp", "llguidance")
+    from telltale.models import resolve
+
+    path = resolve(name_or_path).absolute()
+    return HostedModel(path.name, "telltale.backends.local.llama:LlamaRuntime", path)
+
+
+def open_transformers(source: str | None) -> HostedModel:
+    """Whole weights or a PEFT adapter, by folder or hub id. With `:8bit` or `:4bit` after it, they are quantised."""
+    _require("transformers", "torch", "transformers", "peft", "llguidance")
+    if not (parts := _PRECISION.fullmatch(source or "")):
+        raise BackendError("no_model", "The transformers backend needs a model: a folder or a hub id.")
+    place, bits = parts[1], int(parts[2]) if parts[2] else None
+    if bits:
+        _require("transformers", "bitsandbytes")
+    folder, name = Path(os.path.expanduser(place)).absolute(), parts[0]  # noqa: PTH111 (Path's raises on "~nobody")
+    if os.path.isdir(folder):  # noqa: PTH112 (Path's raises on a name that is too long)
+        place, name = str(folder), folder.name + name.removeprefix(place)
+    elif not _HUB_ID.fullmatch(place):
+        raise BackendError("no_model", f"{place} is neither a model's folder nor a hub id such as owner/name.")
+    return HostedModel(name, "telltale.backends.local.transformers:TransformersRuntime", place, bits)
+
+
+def _require(extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        command = f'pip install "telltale-narrator[{extra}]"'
+        raise BackendError("missing_extra", f"The {extra} backend is not installed. To add it, run: {command}")

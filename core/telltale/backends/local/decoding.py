@@ -1,0 +1,68 @@
+"""Choosing a reply's tokens one at a time: greedily or by seeded chance, and within a JSON schema if there is one."""
+
+import numpy as np
+from llguidance import LLMatcher
+from numpy.typing import NDArray
+
+from telltale.backends.local.runtime import Logits, Runtime
+from telltale.backends.protocol import Reply, Sampling, Schema
+
+
+def grammar_of(schema: Schema) -> str:
+    # Given a free choice of white space, a small model can write it for ever.
+    return LLMatcher.grammar_from_json_schema(
+        dict(schema), overrides={"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}
+    )
+
+
+def softmax(logits: Logits) -> NDArray[np.float64]:
+    weights = np.exp(logits.astype(np.float64) - logits.max())
+    chances: NDArray[np.float64] = weights / weights.sum()
+    return chances
+
+
+class Draft:
+    """A reply being written."""
+
+    def __init__(self, runtime: Runtime, max_tokens: int, grammar: str | None, sampling: Sampling | None) -> None:
+        self.tokens: list[int] = []
+        self._complete = False
+        self._max_tokens = max_tokens
+        self._runtime = runtime
+        self._matcher = LLMatcher(runtime.vocabulary, grammar) if grammar else None
+        self._sampling = sampling
+        self._chance = np.random.default_rng(sampling.seed if sampling else 0)
+
+    @property
+    def finished(self) -> bool:
+        return self._complete or len(self.tokens) >= self._max_tokens
+
+    def extend(self, logits: Logits) -> None:
+        """Add the next token, given the model's scores for it, and any that the grammar then leaves no choice about."""
+        if self._matcher:
+            allowed = np.frombuffer(self._matcher.compute_logit_bias(), np.uint8)[: len(logits)]
+            logits = np.where(allowed, logits[: len(allowed)], -np.inf)
+        token = self._choose(logits)
+        if token in self._runtime.endings:
+            self._complete = True
+            return
+        self.tokens.append(token)
+        if self._matcher:
+            self._matcher.consume_token(token)
+            forced = self._matcher.compute_ff_tokens()[: self._max_tokens - len(self.tokens)]
+            self._matcher.consume_tokens(forced)
+            if self._matcher.is_error():
+                raise ValueError(self._matcher.get_error())
+            self.tokens += [each for each in forced if each not in self._runtime.endings]
+            self._complete = self._matcher.is_stopped()
+
+    def reply(self) -> Reply:
+        return Reply(self._runtime.vocabulary.decode_str(self.tokens), self._complete)
+
+    def _choose(self, logits: Logits) -> int:
+        if not self._sampling or not self._sampling.temperature:
+            return int(logits.argmax())
+        chances = softmax(logits / self._sampling.temperature)
+        ranked = np.argsort(-chances)
+        nucleus = ranked[: np.searchsorted(np.cumsum(chances[ranked]), self._sampling.top_p) + 1]
+        return int(self._chance.choice(nucleus, p=chances[nucleus] / chances[nucleus].sum()))

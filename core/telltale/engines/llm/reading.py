@@ -1,0 +1,102 @@
+"""The deep read of one section: the built-in result, replaced piece by piece as the model answers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from telltale.engines.assembly import SectionResult
+from telltale.engines.llm import grounding
+from telltale.engines.llm.passages import Passage, passages
+from telltale.engines.llm.reader import Opinion, Reader
+from telltale.engines.llm.replies import Claim, Reason
+from telltale.engines.llm.source import Source
+from telltale.engines.notices import NOT_ENGLISH
+from telltale.engines.verdicts import withheld, wording_verdict
+from telltale.report import Finding, Verdict
+from telltale.taxonomy import MODELLED_FORMS, Form, Label
+from telltale.text.anchoring import Anchors
+from telltale.wording import say
+
+STAGES = 2 + len(MODELLED_FORMS)
+
+
+class Reading:
+    """What to ask about a section, and what has come of it. `caveats` are the codes of the notices that it needs."""
+
+    def __init__(self, source: Source, first: SectionResult, reader: Reader, explain: bool) -> None:
+        script, limits = reader.script, [notice.code for notice in first.notices]
+        self.result = first
+        self.passages = [] if NOT_ENGLISH in limits else passages(source.prose, first.section, reader.fits)
+        self.forms = [] if limits else [form for form in MODELLED_FORMS if form in script.forms]
+        self.lists_tics = explain and script.tics is not None and bool(self.passages)
+        self.explains = [form for form in self.forms if explain and form in script.reasons]
+        self.opinions: dict[Form, tuple[Passage, Opinion]] = {}
+        self.caveats: set[str] = set()
+        self._source = source
+        self._reader = reader
+        for form in self.forms:
+            self._set(form, withheld(say("verdicts.unread")))
+        if self.passages and not self.lists_tics:
+            self.caveats.add("builtin_findings")
+        if not limits and len(self.forms) < len(MODELLED_FORMS):
+            self.caveats.add("builtin_verdict")
+
+    def take_opinions(self, opinions: Sequence[Mapping[Form, Opinion]]) -> None:
+        """One window is enough to show a trait, so the most doubtful one speaks for the section."""
+        for form in self.forms:
+            on_form = zip(self.passages, (each[form] for each in opinions), strict=True)
+            passage, opinion = self.opinions[form] = max(on_form, key=lambda pair: pair[1].doubt)
+            spans = [] if opinion.label is Label.NONE else self._source.likeliest(self.result.section, opinion.label)
+            within = [span for span in spans if any(map(span.overlaps, passage.ranges))]
+            self._set(form, grounding.stock_verdict(self._source, form, opinion, within[:1]))
+            if within and form not in self.explains and self.lists_tics:
+                self.caveats.add("builtin_evidence")
+
+    def take_claims(self, claims: Sequence[Sequence[Claim]]) -> None:
+        findings: list[Finding] = []
+        for passage, own in zip(self.passages, claims, strict=True):
+            anchors = Anchors(self._source.prose, passage.ranges)
+            findings += grounding.findings(self._source, anchors, own, self.result.findings)
+            if not all(anchors.find(claim.quote, claim.context) for claim in own):
+                self.caveats.add("quotes_dropped")
+            if len(own) == self._reader.most_claims(passage.text):
+                self.caveats.add("more_tics")
+        self.result = replace(self.result, findings=findings)
+        self._set(Form.INTRA_NARRATIONAL, wording_verdict(findings, None, self._source.kind))
+
+    def take_reason(self, form: Form, reason: Reason) -> None:
+        passage, opinion = self.opinions[form]
+        anchors = Anchors(self._source.prose, passage.ranges)
+        spans = [] if opinion.label is Label.NONE else grounding.evidence(self._source, anchors, opinion.label, reason)
+        if spans or opinion.label is Label.NONE:
+            verdict = grounding.stock_verdict(self._source, form, opinion, spans)
+            self._set(form, grounding.explained(self._source, anchors, verdict, reason))
+        else:  # A reason that rests on words that are not there is no reason.
+            self.caveats.add("builtin_evidence")
+
+    def _set(self, form: Form, verdict: Verdict) -> None:
+        self.result = replace(self.result, verdicts={**self.result.verdicts, form: verdict})
+
+
+def read(readings: Sequence[Reading], reader: Reader) -> Iterator[int]:
+    """Take some sections through the stages together, the quickest first. Yields the number of each stage done."""
+    if judged := [reading for reading in readings if reading.forms]:
+        opinions = iter(reader.opinions(_texts(judged), judged[0].forms))
+        for reading in judged:
+            reading.take_opinions(list(islice(opinions, len(reading.passages))))
+        yield 1
+    if listed := [reading for reading in readings if reading.lists_tics]:
+        claims = iter(reader.claims(_texts(listed)))
+        for reading in listed:
+            reading.take_claims(list(islice(claims, len(reading.passages))))
+        yield 2
+    for stage, form in enumerate(MODELLED_FORMS, 3):
+        if explained := [reading for reading in readings if form in reading.explains]:
+            verdicts = [(passage.text, opinion.label) for passage, opinion in (r.opinions[form] for r in explained)]
+            for reading, reason in zip(explained, reader.reasons(form, verdicts), strict=True):
+                reading.take_reason(form, reason)
+            yield stage
+
+
+def _texts(readings: Sequence[Reading]) -> list[str]:
+    return [passage.text for reading in readings for passage in reading.passages]
