@@ -13,7 +13,7 @@ from telltale.taxonomy import Form, Kind, Label, Tic
 CLEAR = 0.6
 """Below this confidence a verdict is worded as a leaning."""
 
-_QUOTE_LENGTH = 110
+_QUOTE_LENGTH = 80
 
 
 def say(key: str, kind: Kind | None = None, **values: object) -> str:
@@ -35,16 +35,19 @@ def listed(items: Sequence[str]) -> str:
 
 
 def tally(tics: Iterable[Tic]) -> str:
-    """As in "3 hedges, 1 memory gap"."""
+    """As in "3 hedges, 1 memory gap", or with more kinds than two, "3 hedges, 4 other tics"."""
     counts = Counter(tics).most_common()
-    return ", ".join(f"{count} {say(f'tics.{tic}.one' if count == 1 else f'tics.{tic}.many')}" for tic, count in counts)
+    named = [f"{count} {say(f'tics.{tic}.one' if count == 1 else f'tics.{tic}.many')}" for tic, count in counts]
+    if len(named) > 2:
+        named[1:] = [say("verdicts.other_tics", count=sum(count for _, count in counts[1:]))]
+    return ", ".join(named)
 
 
-def density(report: Report) -> str:
-    """The number of words and of tics, and tics per 100 words."""
+def density(report: Report, share_read: float = 1) -> str:
+    """The number of words and of tics, and once all is read, tics per 100 words."""
     words, tics = len(report.text.split()), len(report.findings)
     counts = f"{words:,} word{'s' * (words != 1)} · {tics:,} tic{'s' * (tics != 1)}"
-    return f"{counts} · {100 * tics / words:.1f} per 100 words" if tics else counts
+    return f"{counts} · {100 * tics / words:.1f} per 100 words" if tics and share_read == 1 else counts
 
 
 def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
@@ -64,6 +67,17 @@ def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
         return say("verdicts.in_parts", headline=overall, count=count, total=len(report.parts), parts=parts)
     weak = verdict.confidence is not None and verdict.confidence < CLEAR
     return say(f"{subject}.{'weak' if weak else 'clear'}", kind)
+
+
+def change(before: Report, now: Report, form: Form, kind: Kind | None = None) -> str:
+    """How a verdict, or for wording the counts, have moved between two drafts. Empty if they have not."""
+    if form is Form.INTRA_NARRATIONAL:
+        old, new = (Counter(finding.tic for finding in report.findings) for report in (before, now))
+        moves = [f"{say(f'tics.{tic}.many')} {old[tic]} → {new[tic]}" for tic in Tic if old[tic] != new[tic]]
+        return say("changes.tics", changes=", ".join(moves)) if moves else ""
+    old_label, new_label = before.verdicts[form].label, now.verdicts[form].label
+    moved = old_label is not None and old_label is not new_label
+    return say("changes.verdict", headline=headline(before, form, kind)) if moved else ""
 
 
 @cache

@@ -9,7 +9,7 @@ from telltale.documents.faults import naming
 from telltale.errors import TelltaleError
 from telltale.limits import MAX_FILE_BYTES, check_length
 
-__all__ = ["SUFFIXES", "Document", "open_document", "read_document"]
+__all__ = ["PLAIN_SUFFIXES", "SUFFIXES", "Document", "open_document", "read_document"]
 
 # Each names a module here with `read(data: bytes) -> Document`. It is imported, with its library, on first use.
 _READERS = {
@@ -27,6 +27,7 @@ _READERS = {
 }
 
 SUFFIXES = tuple(_READERS)
+PLAIN_SUFFIXES = tuple(suffix for suffix, reader in _READERS.items() if reader == "plain")
 
 
 def open_document(path: Path) -> Document:
@@ -40,7 +41,9 @@ def read_document(file: BinaryIO, suffix: str = ".txt") -> Document:
     data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise TelltaleError("too_large", f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    reader = _READERS.get(suffix.lower(), "plain") if data else "plain"
+    reader = _READERS.get(suffix.lower(), "plain")
+    if not data and reader != "plain":
+        raise TelltaleError("no_text", "The file is empty.")
     document: Document = import_module(f"{__name__}.{reader}").read(data)
     check_length(len(document.text))
     if document.encoding is None and not document.text.strip():

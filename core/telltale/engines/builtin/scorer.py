@@ -8,11 +8,12 @@ import numpy as np
 
 from telltale.engines.builtin.candidates import Candidate, Scores, find_candidates
 from telltale.engines.builtin.model import Judgement, Model
+from telltale.taxonomy import Tic
 from telltale.text import segments
 from telltale.text.outline import Section
 from telltale.text.ranges import Range
 from telltale.tics.matcher import Matcher
-from telltale.tics.rules import Rule, load_rules
+from telltale.tics.rules import load_rules, own_rule
 
 _REMEMBERED_WINDOWS = 4096  # About 350,000 words, in 70 MB.
 
@@ -30,11 +31,11 @@ class Scorer:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._read = lru_cache(_REMEMBERED_WINDOWS)(model.read)
-        self.use_own_rules(())
+        self.use_own_phrases(())
 
-    def use_own_rules(self, rules: Sequence[Rule]) -> None:
+    def use_own_phrases(self, phrases: Sequence[tuple[str, Tic]]) -> None:
         """Match these besides the shipped rules, and in preference to them."""
-        self._matcher = Matcher([*load_rules(), *rules])
+        self._matcher = Matcher([*load_rules(), *(own_rule(*each) for each in phrases)])
 
     def score(self, prose: str, section: Section, muted: Sequence[Range]) -> ScoredSection:
         readings, offsets, numbers = [], [], []

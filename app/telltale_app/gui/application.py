@@ -1,0 +1,32 @@
+"""Starts Qt and opens the window."""
+
+import signal
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from telltale.storage import data_folder
+from telltale_app.gui.window import Window
+
+
+def prepare(app: QApplication) -> None:
+    # Each call from Qt into Python waits this long for the analysing thread. At the default, typing would lag.
+    sys.setswitchinterval(0.0002)
+    app.setApplicationName("Telltale")
+    app.setDesktopFileName("telltale")
+    app.setWindowIcon(QIcon(str(files("telltale_resources") / "icons" / "telltale.svg")))
+    app.setStyle("Fusion")
+
+
+def run(file: Path | None) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C. The draft is recovered next time.
+    app = QApplication(sys.argv[:1])
+    prepare(app)
+    window = Window(data_folder())
+    window.show()
+    QTimer.singleShot(0, lambda: window.start(file))
+    return app.exec()

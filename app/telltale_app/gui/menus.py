@@ -1,0 +1,123 @@
+"""Every command, with its shortcut."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from telltale.wording import say
+from telltale_app.gui.dialogs.guide import show_about, show_guide
+from telltale_app.gui.dialogs.phrases import PhrasesDialog
+from telltale_app.gui.state.exporting import EXPORTS, Export
+from telltale_app.gui.state.preferences import Appearance
+from telltale_app.gui.widgets import literal
+
+if TYPE_CHECKING:
+    from telltale_app.gui.window import Window
+
+_Key = QKeySequence.StandardKey
+_ZOOM_STEPS = range(-4, 20)
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._check(bar.addMenu("&Check"))
+        self._view(bar.addMenu("&View"))
+        self._help(bar.addMenu("&Help"))
+
+    def _file(self, menu: QMenu) -> None:
+        files = self._window.files
+        _add(menu, "&New", files.new, _Key.New)
+        self.open = _add(menu, "&Open…", files.choose, _Key.Open)
+        recent = menu.addMenu("Open &recent")
+        menu.addSeparator()
+        self.save = _add(menu, "&Save", files.save, _Key.Save)
+        _add(menu, "Save &as plain text…", files.save_as, "Ctrl+Shift+S")
+        corrected = _add(menu, "Save a &corrected copy…", files.save_corrected_copy)
+        self.export = menu.addMenu("&Export")
+        for export in EXPORTS:
+            _add(self.export, export.name, partial(self._export, export))
+        menu.addSeparator()
+        _add(menu, "&Quit", self._window.close, "Ctrl+Q")
+
+        def bring_up_to_date() -> None:
+            corrected.setEnabled(files.manuscript.document.original_docx is not None)
+            recent.clear()
+            for name in self._window.memory.now.recent_files:
+                _add(recent, literal(name), partial(files.open, Path(name)))
+            recent.setEnabled(not recent.isEmpty())
+
+        menu.aboutToShow.connect(bring_up_to_date)
+
+    def _edit(self, menu: QMenu) -> None:
+        editor, find = self._window.editor, self._window.page.find_bar
+        _add(menu, "&Undo", editor.undo, _Key.Undo)
+        _add(menu, "&Redo", editor.redo, _Key.Redo)
+        menu.addSeparator()
+        _add(menu, "Cu&t", editor.cut, _Key.Cut)
+        _add(menu, "&Copy", editor.copy, _Key.Copy)
+        _add(menu, "&Paste", editor.paste, _Key.Paste)
+        _add(menu, "Select &all", editor.selectAll, _Key.SelectAll)
+        menu.addSeparator()
+        _add(menu, "&Find and replace…", find.open, "Ctrl+F", "Ctrl+H")
+        _add(menu, "Find &next", partial(find.go, forward=True), _Key.FindNext)
+        _add(menu, "Find pre&vious", partial(find.go, forward=False), _Key.FindPrevious)
+
+    def _check(self, menu: QMenu) -> None:
+        window = self._window
+        _add(menu, "&Next finding", partial(window.page.step, forward=True), "F8")
+        _add(menu, "&Previous finding", partial(window.page.step, forward=False), "Shift+F8")
+        _add(menu, "&Explain this finding", window.page.explain, "Ctrl+.")
+        menu.addSeparator()
+        _add(menu, "Check the &selection alone", window.review.check_selection, "Ctrl+E")
+        _add(menu, "Check the &whole text", window.review.check_whole, "F5")
+        _add(menu, "S&top checking", window.review.stop, "Shift+F5")
+        menu.addAction(window.deep_read.read_action)
+        menu.addSeparator()
+        _add(menu, "&Dismissed…", window.show_dismissals)
+        _add(menu, "&Your own phrases…", lambda: PhrasesDialog(window, window.memory).present())
+
+    def _view(self, menu: QMenu) -> None:
+        memory = self._window.memory
+        _add(menu, "Zoom &in", lambda: self._zoom(memory.now.zoom + 1), _Key.ZoomIn, "Ctrl+=")
+        _add(menu, "Zoom &out", lambda: self._zoom(memory.now.zoom - 1), _Key.ZoomOut)
+        _add(menu, "&Actual size", lambda: self._zoom(0), "Ctrl+0")
+        menu.addSeparator()
+        appearances = QActionGroup(menu)
+        for appearance, name in zip(Appearance, ("&Follow the system", "&Light", "&Dark"), strict=True):
+            action = appearances.addAction(_add(menu, name, partial(memory.change, appearance=appearance)))
+            action.setCheckable(True)
+            action.setChecked(appearance is memory.now.appearance)
+        menu.addSeparator()
+        names = _add(menu, "The paper’s &names for personas", lambda: memory.change(paper_names=names.isChecked()))
+        names.setCheckable(True)
+        names.setChecked(memory.now.paper_names)
+
+    def _help(self, menu: QMenu) -> None:
+        _add(menu, "&Guide", partial(show_guide, self._window), "F1")
+        _add(menu, "&About Telltale", partial(show_about, self._window))
+
+    def _export(self, export: Export) -> None:
+        review = self._window.review
+        if review.shown and review.is_current:
+            self._window.files.export(export, review.shown)
+        else:
+            self._window.page.banner.say(say("window.not_ready" if review.shown else "window.nothing_to_export"))
+
+    def _zoom(self, steps: int) -> None:
+        if steps in _ZOOM_STEPS:
+            self._window.memory.change(zoom=steps)
+
+
+def _add(menu: QMenu, name: str, act: Callable[[], object], *keys: str | QKeySequence.StandardKey) -> QAction:
+    action = menu.addAction(name)
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    action.triggered.connect(lambda: act())
+    return action

@@ -1,0 +1,1 @@
+"""The right of the window: verdicts and findings."""

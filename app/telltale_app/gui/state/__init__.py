@@ -1,0 +1,1 @@
+"""What the window knows and keeps, apart from how it is shown."""

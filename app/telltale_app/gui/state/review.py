@@ -1,0 +1,189 @@
+"""Decides which report the window shows: on which words, from which engine, and less which dismissals."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QTextCursor
+
+from telltale import Kind, Report, Tic
+from telltale.dismissals import View, view
+from telltale.wording import say
+from telltale_app.gui.page.editor import Editor, selected_text
+from telltale_app.gui.page.offsets import Offsets
+from telltale_app.gui.state.analyst import Analyst, Job
+from telltale_app.gui.state.preferences import Memory, Preferences
+
+_TYPING_PAUSE_MS = 200
+
+
+@dataclass(frozen=True)
+class Shown:
+    view: View
+    offsets: Offsets
+    opened: Report | None
+    """The report on the draft as it was opened, where the two can be compared."""
+    kind: Kind | None
+    paper_names: bool
+    filtered: frozenset[Tic]
+    """The kinds of tic that are counted, but not highlighted or listed."""
+    share: float
+    """How much of the text has been read."""
+    selection: bool
+    outdated_deep_read: bool
+
+
+class Review(QObject):
+    changed = Signal(object)
+    """A Shown, or None if there is nothing to show."""
+    progressed = Signal(float)
+    """The share done of a long analysis. It is 1 when none is under way."""
+    noted = Signal(str)
+
+    def __init__(self, editor: Editor, memory: Memory) -> None:
+        super().__init__(editor)
+        self._editor, self._memory = editor, memory
+        self._analyst = Analyst(self)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._selection: QTextCursor | None = None  # Qt moves a cursor along with edits.
+        self._filtered: frozenset[Tic] = frozenset()
+        self._text: str | None = None  # What was last checked, until it is edited.
+        self._builtin: Report | None = None
+        self._share = 0.0
+        self._opened: Report | None = None
+        self._comparing = False
+        self._deep: Report | None = None
+        self._deep_is_final = False
+        self.shown: Shown | None = None
+
+        self._pause.timeout.connect(self.check)
+        editor.edited.connect(self._follow_edit)
+        editor.loaded.connect(self._start_afresh)
+        memory.changed.connect(self._follow_preferences)
+        self._analyst.reported.connect(self._take_builtin)
+        self._analyst.failed.connect(self._fail)
+
+    @property
+    def is_current(self) -> bool:
+        """Whether what is shown covers all of the text as it now stands."""
+        return self.shown is not None and self.shown.share == 1 and self.shown.view.report.text == self._text
+
+    def subject(self) -> tuple[str, Kind | None]:
+        """The words under review, and their kind."""
+        return selected_text(self._selection) if self._selection else self._editor.text(), self._memory.now.kind
+
+    def warm_up(self) -> None:
+        self._analyst.warm_up()
+
+    def shut_down(self) -> None:
+        self._pause.stop()
+        self._analyst.shut_down()
+
+    def check(self) -> None:
+        self._pause.stop()
+        if self._selection and not selected_text(self._selection).strip():
+            self._selection = None
+        self._text, kind = self.subject()
+        if self._text.strip():
+            self._analyst.submit(Job(self._text, kind, self._memory.now.own_phrases))
+        else:
+            self._clear()
+
+    def check_selection(self) -> None:
+        cursor = self._editor.textCursor()
+        if selected_text(cursor).strip():
+            self._selection, self._share = cursor, 0.0
+            self.check()
+        else:
+            self.noted.emit(say("window.nothing_selected"))
+
+    def check_whole(self) -> None:
+        if self._selection:
+            self._selection, self._share = None, 0.0
+        self.check()
+
+    def stop(self) -> None:
+        self._pause.stop()
+        self._analyst.cancel()
+        self.progressed.emit(1.0)
+
+    def filter(self, tics: frozenset[Tic]) -> None:
+        self._filtered = tics
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Show the last report again. Its offsets are no good after an edit, so then the text is checked anew."""
+        if not self._publish():
+            self.check()
+
+    def take_deep_read(self, report: Report, final: bool) -> None:
+        self._deep, self._deep_is_final = report, final
+        self._publish()
+
+    def fail_deep_read(self, message: str) -> None:
+        if not self._deep_is_final:
+            self.drop_deep_read()
+        deep = self.shown is not None and self.shown.view.report.backend.name != "builtin"
+        self.noted.emit(message if deep else say("window.deep_read_failed", message=message))
+
+    def drop_deep_read(self) -> None:
+        self._deep = None
+        self.refresh()
+
+    def _follow_edit(self) -> None:
+        self._text = None
+        self._analyst.cancel()
+        self._pause.start()
+
+    def _start_afresh(self) -> None:
+        self._selection, self._filtered = None, frozenset()
+        self._clear()
+        self._comparing = True
+        self.check()
+
+    def _clear(self) -> None:
+        self.stop()
+        self._builtin = self._opened = self._deep = self.shown = None
+        self._share, self._comparing = 0.0, False
+        self.changed.emit(None)
+
+    def _follow_preferences(self, before: Preferences) -> None:
+        now = self._memory.now
+        if now.kind != before.kind:
+            self._deep = None
+        if (now.kind, now.own_phrases) != (before.kind, before.own_phrases):
+            self.check()
+        elif (now.dismissals, now.paper_names) != (before.dismissals, before.paper_names):
+            self.refresh()
+
+    def _take_builtin(self, report: Report, share: float) -> None:
+        self.progressed.emit(share)
+        if share < self._share:  # The last report covers more, and its highlights have followed the edits.
+            return
+        self._builtin, self._share = report, share
+        if share == 1 and self._comparing and not self._selection:
+            self._opened = self._opened or report
+        self._publish()
+
+    def _fail(self, message: str) -> None:
+        self._clear()
+        self.noted.emit(message)
+
+    def _publish(self) -> bool:
+        deep = self._deep is not None and self._deep.text == self._text
+        report, now = self._deep if deep else self._builtin, self._memory.now
+        if report is None or report.text != self._text:
+            return False
+        opened = None if deep or self._selection or report is self._opened else self._opened
+        self.shown = Shown(
+            view=view(report, now.dismissals, now.kind),
+            offsets=Offsets(report.text, origin=self._selection.selectionStart() if self._selection else 0),
+            opened=view(opened, now.dismissals, now.kind).report if opened and self._share == 1 else None,
+            kind=now.kind,
+            paper_names=now.paper_names,
+            filtered=self._filtered,
+            share=1.0 if deep else self._share,
+            selection=self._selection is not None,
+            outdated_deep_read=self._deep is not None and not deep,
+        )
+        self.changed.emit(self.shown)
+        return True

@@ -1,0 +1,35 @@
+"""The row of the commonest commands."""
+
+from PySide6.QtWidgets import QComboBox, QPushButton, QToolBar, QWidget
+
+from telltale import Kind
+from telltale.wording import say
+from telltale_app.gui.menus import Menus
+from telltale_app.gui.state.preferences import Memory
+from telltale_app.gui.widgets import button, label, row
+
+_KINDS = (None, *Kind)
+
+
+class Toolbar(QToolBar):
+    def __init__(self, menus: Menus, memory: Memory, deep_read: QWidget) -> None:
+        super().__init__(movable=False)
+        self.setAccessibleName("Toolbar")
+        export = QPushButton("Export", accessibleName="Export")
+        export.setProperty("menu", True)
+        export.setMenu(menus.export)
+        self.kind = QComboBox(accessibleName="Kind of writing")
+        self.kind.addItems([say(f"kinds.{kind}.name") if kind else "Anything" for kind in _KINDS])
+        self.kind.activated.connect(lambda index: memory.change(kind=_KINDS[index]))
+        self._memory = memory
+        self._show_kind()
+        memory.changed.connect(self._show_kind)
+
+        files = row(button("Open", menus.open.trigger), button("Save", menus.save.trigger), export)
+        writing = row(label("Writing:", wrap=False, muted=True), self.kind, spacing=8)
+        contents = QWidget()
+        contents.setLayout(row(files, writing, None, deep_read, spacing=22))
+        self.addWidget(contents)
+
+    def _show_kind(self) -> None:
+        self.kind.setCurrentIndex(_KINDS.index(self._memory.now.kind))

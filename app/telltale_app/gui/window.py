@@ -1,0 +1,155 @@
+"""The main window. It joins the parts, and leaves the decisions to them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+
+from telltale import Label, Quotation
+from telltale.dismissals import Dismissal, Scope
+from telltale_app.gui.deep_read.bar import DeepReadBar
+from telltale_app.gui.dialogs.dismissals import DismissalsDialog
+from telltale_app.gui.files import Files
+from telltale_app.gui.menus import Menus
+from telltale_app.gui.page.editor import local_paths
+from telltale_app.gui.page.marks import Mark
+from telltale_app.gui.page.page import Page
+from telltale_app.gui.page.rewriter import Rewriter
+from telltale_app.gui.panel.panel import Panel
+from telltale_app.gui.state.preferences import Appearance, Memory, Preferences
+from telltale_app.gui.state.review import Review, Shown
+from telltale_app.gui.status import Status
+from telltale_app.gui.theme import apply_theme, system_is_dark
+from telltale_app.gui.toolbar import Toolbar
+
+_SIZE = QSize(1280, 860)
+_PANEL_WIDTH = 490
+
+
+class Window(QMainWindow):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(acceptDrops=True)
+        self.memory = Memory(folder)
+        trouble = self.memory.load()
+        self._apply_theme()
+        self.page, self.panel, self.status = Page(), Panel(), Status()
+        self.editor = self.page.editor
+        self.review = Review(self.editor, self.memory)
+        self.files = Files(self, self.editor, self.memory, folder)
+        self.deep_read = DeepReadBar(folder, self.review.subject, self)
+        self._rewriter = Rewriter(self.editor, self.deep_read)
+        self.menus = Menus(self)
+        self.toolbar = Toolbar(self.menus, self.memory, self.deep_read)
+        self._lay_out()
+        self._connect()
+        self.editor.set_zoom(self.memory.now.zoom)
+        self.editor.setFocus()
+        if trouble:
+            self.page.banner.say(trouble)
+
+    def start(self, file: Path | None) -> None:
+        """What can wait until the window is on screen."""
+        self.review.warm_up()
+        if not self.files.recover(file) and file:
+            self.files.open(file)
+
+    def show_dismissals(self) -> None:
+        DismissalsDialog(self, self.memory).present()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.let_go())
+        if event.isAccepted():
+            self.deep_read.shutdown()
+            self.review.shut_down()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(local_paths(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.editor.files_dropped.emit(local_paths(event.mimeData()))
+
+    def _lay_out(self) -> None:
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        splitter.addWidget(self.page)
+        splitter.addWidget(self.panel)
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([_SIZE.width() - _PANEL_WIDTH, _PANEL_WIDTH])
+        self.setCentralWidget(splitter)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # Qt's would offer to hide the toolbar.
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.95))
+
+    def _connect(self) -> None:
+        page, panel, review, files, deep_read = self.page, self.panel, self.review, self.files, self.deep_read
+        for news in (self.memory.failed, review.noted, files.noted, deep_read.noted, self._rewriter.noted):
+            news.connect(page.banner.say)
+        self.memory.changed.connect(self._follow_preferences)
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+
+        # Queued, so that the program that the file is dragged from need not wait for a question.
+        self.editor.files_dropped.connect(files.open_dropped, Qt.ConnectionType.QueuedConnection)
+        self.editor.loaded.connect(deep_read.stop)
+        page.popup.dismissed.connect(self._dismiss_finding)
+        page.popup.related_chosen.connect(self._reveal)
+        page.popup.can_rewrite = deep_read.can_rewrite
+        page.popup.rewrite_wanted.connect(self._rewriter.request)
+
+        review.changed.connect(self._show)
+        review.progressed.connect(self.status.show_progress)
+        self.status.stopped.connect(review.stop)
+        self.status.dismissals_wanted.connect(self.show_dismissals)
+
+        panel.welcome.sample_chosen.connect(files.open_sample)
+        panel.welcome.open_wanted.connect(files.choose)
+        panel.whole_wanted.connect(review.check_whole)
+        panel.parts.chosen.connect(self._go_to_part)
+        panel.findings.chosen.connect(page.go_to_finding)
+        panel.findings.filtered.connect(review.filter)
+        for card in panel.cards.values():
+            card.quotation_chosen.connect(self._reveal)
+            card.dismissed.connect(self._dismiss_verdict)
+            card.restore_wanted.connect(self.show_dismissals)
+
+        deep_read.reported.connect(review.take_deep_read)
+        deep_read.failed.connect(review.fail_deep_read)
+        deep_read.cleared.connect(review.drop_deep_read)
+
+    def _show(self, shown: Shown | None) -> None:
+        self.page.present(shown)
+        self.panel.present(shown)
+        self.status.present(shown)
+
+    def _reveal(self, quotation: Quotation) -> None:
+        if shown := self.review.shown:
+            self.editor.select_words(shown.offsets.to_qt(quotation.start), quotation.quote)
+            self.editor.setFocus()
+
+    def _go_to_part(self, number: int | None) -> None:
+        if (shown := self.review.shown) and number is not None:
+            self.editor.scroll_to(shown.offsets.to_qt(shown.view.report.parts[number].ranges[0][0]))
+
+    def _dismiss_finding(self, scope: Scope, mark: Mark) -> None:
+        if shown := self.review.shown:
+            self.memory.dismiss(Dismissal.of(scope, mark.finding, shown.view.report.text))
+
+    def _dismiss_verdict(self, label: Label) -> None:
+        self.memory.dismiss(Dismissal(Scope.VERDICT, label))
+
+    def _follow_preferences(self, before: Preferences) -> None:
+        now = self.memory.now
+        if now.zoom != before.zoom:
+            self.editor.set_zoom(now.zoom)
+        if now.kind != before.kind:
+            self.deep_read.stop()
+        if now.appearance != before.appearance:
+            self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        wanted = self.memory.now.appearance
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        apply_theme(app, dark=system_is_dark() if wanted is Appearance.SYSTEM else wanted is Appearance.DARK)
+        if self.centralWidget():
+            self.review.refresh()
