@@ -11,8 +11,11 @@ from sklearn.linear_model import LogisticRegression
 
 from telltale.engines.builtin.calibration import Calibration, span_features
 from telltale.engines.builtin.layout import TRAITS
-from telltale.engines.builtin.scorer import ScoredSection
+from telltale.engines.builtin.scorer import ScoredSection, Scorer
 from telltale.taxonomy import MODELLED_FORMS, Form, Label
+from telltale.text.outline import outline
+from telltale.text.prose import as_prose
+from telltale.text.speech import muted_speech
 from telltale_training.builtin.recipe import Recipe
 from telltale_training.corpus import Passage
 from telltale_training.metrics import matched
@@ -20,7 +23,12 @@ from telltale_training.metrics import matched
 Scored = Sequence[tuple[Passage, ScoredSection]]
 
 
-def calibrate(scored: Scored, recipe: Recipe) -> Calibration:
+def calibrate(scorer: Scorer, passages: Sequence[Passage], recipe: Recipe) -> Calibration:
+    scored = []
+    for passage in passages:
+        prose = as_prose(passage.text)
+        if len(sections := outline(prose)) == 1:  # A passage's labels say nothing about each of its parts.
+            scored.append((passage, scorer.score(prose, sections[0], muted_speech(prose))))
     features, hits = [], []
     for passage, section in scored:
         ranked = sorted(section.candidates, key=lambda each: (each.sure, each.score), reverse=True)

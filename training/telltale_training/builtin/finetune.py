@@ -112,8 +112,8 @@ def _losses(
         )
     return torch.stack(
         [
-            missed(tics, torch.from_numpy(np.concatenate([window.tics for window in windows])), _TIC_WEIGHTS) / 50,
-            missed(sentence_tics, torch.from_numpy(example.sentence_tics)) / 25,
+            missed(tics, torch.from_numpy(np.concatenate([window.tics for window in windows])), _TIC_WEIGHTS) / 60,
+            missed(sentence_tics, torch.from_numpy(example.sentence_tics)) / 10,
             missed(evidence, torch.from_numpy(example.evidence), torch.from_numpy(example.evidence_weights)) / 12,
             verdicts / 2,
         ]
