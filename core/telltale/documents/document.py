@@ -7,6 +7,8 @@ from telltale.report import Notice
 from telltale.wording import listed, say
 
 PARAGRAPH_BREAK = "\n\n"
+SYMBOL_BULLET = "\uf0b7"
+"""Word's bullet, which is an empty box in any font but Symbol."""
 
 
 @dataclass(frozen=True)

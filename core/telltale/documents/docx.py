@@ -55,7 +55,7 @@ def paragraphs(word: WordDocument) -> list[Paragraph]:
 
 
 def text_of(leaves: Paragraph) -> str:
-    return "".join(_CHARACTERS.get(leaf.tag) or leaf.text or "" for leaf in leaves)
+    return "".join(_CHARACTERS.get(str(leaf.tag)) or leaf.text or "" for leaf in leaves)
 
 
 def is_page_break(element: Element) -> bool:

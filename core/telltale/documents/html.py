@@ -48,5 +48,5 @@ def _pieces(body: LexborNode, unread: set[int]) -> Iterator[str]:
             yield "\n"
         elif node.is_element_node and node.mem_id not in unread:
             opening, closing = ("“", "”") if node.tag == "q" else ("" if node.tag in _INLINE else _PARAGRAPH_END,) * 2
-            inside = [opening, *node.iter(include_text=True), closing]
+            inside: list[LexborNode | str] = [opening, *node.iter(include_text=True), closing]
             waiting += [(each, keeps_lines or node.tag == "pre") for each in reversed(inside)]

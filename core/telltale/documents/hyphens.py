@@ -12,7 +12,6 @@ _BROKEN = re.compile(rf"\b(\w+){LINE_END_HYPHEN}(?=(\w+))")
 
 def rejoined(text: str) -> str:
     """`text` with each `LINE_END_HYPHEN` dropped or made a real one. Its own spelling elsewhere decides first."""
-    text = text.replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN)
     if LINE_END_HYPHEN not in text:
         return text
     used, english = set(_WORD.findall(text.lower())), SpellChecker()

@@ -25,7 +25,7 @@ def read(data: bytes) -> Document:
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise protected()
         (body,) = read_xml(archive, "content.xml").iter(f"{_OFFICE}text")
-        left_out = [_LEFT_OUT[element.tag] for element in body.iter(*_LEFT_OUT)]
+        left_out = [_LEFT_OUT[str(element.tag)] for element in body.iter(*_LEFT_OUT)]
         if "styles.xml" in archive.namelist():
             pages = read_xml(archive, "styles.xml").iter(f"{_STYLE}master-page")
             left_out += ["headers" for page in pages if "".join(page.itertext()).strip()]

@@ -18,7 +18,8 @@ def read(data: bytes) -> Document:
 
 
 def encoding_of(data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    sample = data[:1].lower() + data[1:]  # chardet goes by the first bytes too, and takes "BMW" for a picture.
+    encoding = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise TelltaleError("not_text", "This is not a text file, or any other kind of file that Telltale reads.")
     return encoding

@@ -9,7 +9,7 @@ from docx.document import Document as WordDocument
 from docx.oxml.ns import qn
 
 from telltale.documents.archive import Element
-from telltale.documents.docx import DELETED_MARK, FALLBACK, TEXT_BOX, Paragraph, paragraphs, text_of
+from telltale.documents.docx import FALLBACK, TEXT_BOX, Paragraph, paragraphs, text_of
 from telltale.exports import word_runs
 from telltale.exports.differences import MARK, divided, edits
 from telltale.exports.word_runs import Piece, holder, parent
@@ -35,8 +35,9 @@ def rewrite(word: WordDocument, text: str) -> None:
 
 def _apply(changes: Sequence[Fix], pieces: Sequence[Piece]) -> None:
     """Change the characters where they are, and then make the paragraphs fit."""
-    doomed = [piece.leaf for edit in changes for piece in _within(pieces, edit.start, edit.end)]
-    original = {tuple(paragraph) for paragraph in _kept(pieces, 0, pieces[-1].end)}
+    for paragraph in _holders(pieces):
+        word_runs.accept_join(paragraph)
+    holders = _holders(pieces)
     wanted: list[list[Element]] = [[]]
     position = 0
     for edit in changes:
@@ -44,22 +45,27 @@ def _apply(changes: Sequence[Fix], pieces: Sequence[Piece]) -> None:
         _continue(wanted, _insert(edit, pieces))
         position = edit.end
     _continue(wanted, _kept(pieces, position, pieces[-1].end))
-    changed = [paragraph for paragraph in wanted if paragraph and tuple(paragraph) not in original]
-    touched = dict.fromkeys(holder(leaf) for leaves in (doomed, *changed) for leaf in leaves)
-    for leaf in doomed:
-        _unbind(leaf)
-        word_runs.remove(leaf)
-    for paragraph in touched:
-        for mark in paragraph.findall(DELETED_MARK):
-            parent(mark).remove(mark)
+    for edit in changes:
+        for piece in _within(pieces, edit.start, edit.end):
+            _unbind(piece.leaf)
+            word_runs.remove(piece.leaf)
+    _fit(holders, [paragraph for paragraph in wanted if paragraph])
+
+
+def _fit(holders: list[Element], wanted: Sequence[Paragraph]) -> None:
+    """Split, join and remove Word's paragraphs until each holds the leaves of one that is wanted."""
     for above, below in reversed(list(pairwise(wanted))):
         if holder(above[-1]) is holder(below[0]) and not word_runs.page_breaks(above[-1], below[0]):
             word_runs.split_before(below[0])
-            touched[holder(below[0])] = None
-    for leaves in changed:
+            holders.append(holder(below[0]))
+    for leaves in wanted:
         word_runs.join(leaves)
-    for paragraph in touched:
+    for paragraph in holders:
         word_runs.remove_if_empty(paragraph)
+
+
+def _holders(pieces: Sequence[Piece]) -> list[Element]:
+    return list(dict.fromkeys(holder(piece.leaf) for piece in pieces))
 
 
 def _continue(paragraphs: list[list[Element]], more: Sequence[Paragraph]) -> None:

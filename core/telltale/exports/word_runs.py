@@ -12,7 +12,7 @@ from docx.oxml.parser import OxmlElement
 
 from telltale.documents.archive import Element
 from telltale.documents.document import PARAGRAPH_BREAK
-from telltale.documents.docx import BREAK, RUN, TEXT_BOX, P, Paragraph, is_page_break, text_of
+from telltale.documents.docx import BREAK, DELETED_MARK, RUN, TEXT_BOX, P, Paragraph, is_page_break, text_of
 
 _PROPERTIES = tuple(map(qn, ("w:pPr", "w:rPr", "w:sdtPr", "w:smartTagPr", "w:customXmlPr")))
 _SECTION = qn("w:sectPr")
@@ -103,13 +103,25 @@ def join(leaves: Paragraph) -> None:
         remove(page_break)
 
 
+def accept_join(paragraph: Element) -> None:
+    """Where the end of a paragraph is a tracked deletion, make it so for good, as the text was read."""
+    while (mark := paragraph.find(DELETED_MARK)) is not None:
+        parent(mark).remove(mark)
+        if (below := paragraph.getnext()) is not None and below.tag == P:
+            at = len(list(below.iterchildren(*_PROPERTIES)))
+            below[at:at] = [child for child in paragraph if child.tag not in _PROPERTIES]
+            parent(paragraph).remove(paragraph)
+            paragraph = below
+
+
 def page_breaks(first: Element, last: Element) -> list[Element]:
     """Those between two leaves of one paragraph."""
     paragraph = holder(first)
     if not any(map(is_page_break, paragraph.iter(BREAK))):
         return []
     inside = list(paragraph.iter())
-    return list(filter(is_page_break, inside[inside.index(first) : inside.index(last)]))
+    between = inside[inside.index(first) : inside.index(last)]
+    return [each for each in between if is_page_break(each) and holder(each) is paragraph]  # Not those in its boxes.
 
 
 def remove(leaf: Element) -> None:

@@ -12,6 +12,8 @@ from telltale.tables.row import Row, folded, no_column
 def read(file: BinaryIO, column: str) -> Iterator[Row]:
     for number, line in enumerate(read_lines(file), 1):
         if record := line.lstrip("\ufeff").strip():  # Files that were joined keep a byte order mark each.
+            if number == 1 and (record == "{" or record.startswith("[")):
+                raise TelltaleError("not_json_lines", "This is ordinary JSON. Save it with one object on each line.")
             yield _row(record, number, column)
 
 

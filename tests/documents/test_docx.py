@@ -1,0 +1,66 @@
+import io
+
+import docx
+
+BOX = (
+    "<w:r><mc:AlternateContent><mc:Choice><w:drawing><w:txbxContent>{0}</w:txbxContent></w:drawing></mc:Choice>"
+    "<mc:Fallback><w:pict><w:txbxContent>{0}</w:txbxContent></w:pict></mc:Fallback></mc:AlternateContent></w:r>"
+)
+
+
+def run(text):
+    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(text):
+    return f"<w:p>{run(text)}</w:p>"
+
+
+def test_tracked_changes_are_read_as_accepted(read, word_file):
+    body = (
+        f"<w:p>{run('It was ')}<w:ins>{run('probably ')}</w:ins><w:del><w:r><w:delText>not </w:delText></w:r></w:del>"
+        f"<w:moveFrom>{run('moved ')}</w:moveFrom>{run('my fault.')}</w:p>"
+        f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('One ')}</w:p>{paragraph('paragraph.')}"
+    )
+    assert read("a.docx", word_file(body)).text == "It was probably my fault.\n\nOne paragraph."
+
+
+def test_boxes_cells_and_content_controls_are_each_read_once_in_order(read, word_file):
+    body = (
+        f"{paragraph('First.')}<w:p>{BOX.format(paragraph('Box.'))}</w:p>"
+        f"<w:tbl><w:tr><w:tc>{paragraph('Left.')}</w:tc><w:tc>{paragraph('Right.')}</w:tc></w:tr></w:tbl>"
+        f"<w:sdt><w:sdtContent>{paragraph('Control.')}</w:sdtContent></w:sdt>"
+        f"<w:p>{run('In ')}<w:sdt><w:sdtContent>{run('line.')}</w:sdtContent></w:sdt></w:p>"
+    )
+    expected = ["First.", "Box.", "Left.", "Right.", "Control.", "In line."]
+    assert read("a.docx", word_file(body)).text.split("\n\n") == expected
+
+
+def test_a_heading_after_a_page_break_is_its_own_paragraph(read, word_file):
+    body = f'<w:p>{run("The end.")}<w:r><w:br w:type="page"/></w:r>{run("Chapter 2")}</w:p><w:p/>{paragraph("Then.")}'
+    assert read("a.docx", word_file(body)).text == "The end.\n\nChapter 2\n\nThen."
+
+
+def test_field_codes_and_tab_stops_are_not_text(read, word_file):
+    body = (
+        "<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr><w:r><w:instrText>DATE</w:instrText></w:r>"
+        "<w:r><w:t>well</w:t><w:noBreakHyphen/><w:t>known</w:t><w:tab/><w:t>a</w:t><w:br/><w:t>b</w:t></w:r></w:p>"
+    )
+    assert read("a.docx", word_file(body)).text == "well-known\ta\nb"
+
+
+def test_a_notice_says_what_was_skipped(read):
+    word = docx.Document()
+    line = word.add_paragraph("Seen.")
+    line.add_run("Unseen.").font.hidden = True
+    word.add_comment(line.runs[0], "A remark.")
+    word.sections[0].header.paragraphs[0].text = "My address"
+    word.save(file := io.BytesIO())
+    document = read("a.docx", file.getvalue())
+    assert document.text == "Seen."
+    assert all(thing in document.notices[0].message for thing in ("comments", "headers", "hidden text"))
+
+
+def test_a_word_file_is_kept_for_copies_and_never_saved_as_plain_text(read, word_file):
+    document = read("A.DOCX", data := word_file(paragraph("Hello.")))
+    assert (document.encoding, document.original_docx, document.notices) == (None, data, ())

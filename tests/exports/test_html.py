@@ -1,0 +1,73 @@
+import re
+from dataclasses import replace
+from importlib.resources import files
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
+
+from telltale import Finding, Kind, Tic
+from telltale.exports.html import to_html
+
+STYLE = (files("telltale_resources") / "export" / "report.css").read_text(encoding="utf-8")
+
+
+def page(report, **options):
+    return LexborHTMLParser(to_html(report, **{"title": "Letter", **options}).decode())
+
+
+def test_each_finding_is_marked_and_named(engine):
+    shown = page(engine.analyze("🍕 Great crust, I guess.\r\n\r\nI don't remember the price."), kind=Kind.REVIEW)
+    assert [mark.text() for mark in shown.css(".prose mark")] == ["I guess", "I don't remember"]
+    assert [name.text() for name in shown.css(".notes b")] == ["1. Hedging.", "2. Memory gap."]
+
+
+def test_the_writers_and_the_models_words_stay_text(engine):
+    markup = "</style></title><script>alert(1)</script><img src=x> {{ 7 * 7 }}"
+    report = engine.analyze(f"I guess {markup.replace('<', '< ')}")
+    report = replace(report, text=f"I guess {markup}", findings=(replace(report.findings[0], explanation=markup),))
+    shown = page(report, title=markup)
+    assert not shown.css("script, img, link, [src]")
+    assert all(markup in shown.css_first(part).text() for part in ("h1", ".prose", ".notes"))
+
+
+def test_notices_and_dismissals_are_stated(engine):
+    report = engine.analyze("Fine, I guess.")
+    remarks = [remark.text() for remark in page(report, dismissed=3).css(".remark")]
+    assert remarks == [report.notices[0].message, "3 findings were dismissed, and are not shown."]
+
+
+def test_each_speaker_has_a_row(engine):
+    report = engine.analyze("ANA: I guess so.\nBO: No.\nANA: Maybe.\nBO: I was there.")
+    assert [name.text() for name in page(report).css("tbody th")] == ["ANA", "BO"]
+
+
+@settings(max_examples=25)
+@given(st.text("ab \n\r<", max_size=30), st.data())
+def test_no_words_or_findings_are_lost_where_findings_overlap(engine, middle, data):
+    text = f"a{middle}b"
+    starts = st.sampled_from([at for at, character in enumerate(text) if not character.isspace()])
+    spans = [(min(pair), max(pair) + 1) for pair in data.draw(st.lists(st.tuples(starts, starts), max_size=4))]
+    findings = tuple(Finding(Tic.HEDGING, start, end, text[start:end], "Why.") for start, end in spans)
+    shown = page(replace(engine.analyze("Fine."), text=text, findings=findings))
+    assert len(shown.css("sup")) == len(shown.css(".notes li")) == len(findings)
+    shown.strip_tags(["sup"])
+    assert " ".join(paragraph.text() for paragraph in shown.css(".prose")).split() == text.split()
+
+
+def test_no_two_tics_share_a_line_style():
+    assert len({re.search(rf"\.{tic} {{.*--line: (.*);", STYLE)[1] for tic in Tic}) == len(Tic)
+
+
+@pytest.mark.parametrize("theme", re.findall(r":root {([^}]*--ink[^}]*)}", STYLE), ids=["light", "dark"])
+def test_all_text_has_enough_contrast(theme):
+    def luminance(colour):
+        channels = [byte / 255 for byte in bytes.fromhex(colour)]
+        red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+
+    colours = {name: luminance(colour) for name, colour in re.findall(r"--(\w+): #(\w+)", theme)}
+    for ground in (colours["page"], colours["card"]):
+        for name in colours.keys() - {"page", "card", "rule"}:
+            assert max(colours[name] / ground, ground / colours[name]) >= 4.5, name
