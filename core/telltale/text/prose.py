@@ -6,44 +6,61 @@ from telltale.text.ranges import Range
 
 _SPACES = "\t\v\f\x00\x1c\x1d\x1e\x1f\u00a0\u1680\u200b\u2028\u202f\u205f\u3000\ufeff"
 _MARKS = {
-    **dict.fromkeys(map(ord, "‘’ʼ´′"), "'"),
-    **dict.fromkeys(map(ord, "“”„«»"), '"'),
-    **dict.fromkeys([*map(ord, _SPACES), *range(0x2000, 0x200B)], " "),
-    **dict.fromkeys(map(ord, "\r\x85\u2029"), "\n"),
-    # Half an emoji is valid in a Python string, but no tokenizer takes it.
-    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
+    "\r\n": " \n",
+    **dict.fromkeys("‘’ʼ´′", "'"),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys([*_SPACES, *map(chr, range(0x2000, 0x200B))], " "),
+    **dict.fromkeys("\r\x85\u2029", "\n"),
 }
+_HALF_EMOJI = re.compile("[\ud800-\udfff]")  # Valid in a Python string, but no tokenizer takes it.
+
 # So that the time stays linear, each pattern has a bounded length or gives up where another like it could start.
-_CODE = re.compile(
-    r"""
-      \A\ ?(?P<rule>---|\+\+\+)\ *\n (?=[\w-]+\ ?[:=]) (?:.*\n){1,100}? (?P=rule)\ *$    # front matter
-    | ^(?:(?!\ *~+\ *$) | (?:\A|(?<=\n\n)|(?<=\n\ \n))(?=.*\n\ *\S))                     # not a scene break of tildes
-      [ >]{0,12}(?P<fence>(?P<mark>[`~])(?P=mark){2,9})(?!(?P=mark)) [^`~\n]* \n
-      (?:(?![ >]{0,12}(?P=fence)).*\n)*+ [ >]{0,12}(?P=fence)(?P=mark)*
-    | (?<![\w`])(?P<ticks>``?)(?!`) [^\n]{1,200}? (?<!`)(?P=ticks)(?![\w`])
-    | <!-- (?:(?!<!--|-->)[\s\S])*+ -->
-    | <(?P<tag>code|pre|script|style)\b (?:(?!</?(?P=tag)\b)[\s\S])*+ </(?P=tag)>
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
+_BLOCK = r"(?:\A|(?<=\n\n)|(?<=\n\ \n))"
 _TARGET = r"""\((?:[^\s()]|\([^\s()]{0,100}\)){0,2000}+(?:\ +(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'))?\)"""
-_MARKUP = re.compile(
-    rf"""
-      !\[[^\[\]]{{0,500}}+\]{_TARGET}                                                    # a picture
-    | \[(?=[^\[\]]{{0,500}}+\]{_TARGET}) | \]{_TARGET}                                   # a link, but for its words
-    | ^\ {{0,3}}\[[^\[\]^\n]{{1,100}}\]:\ +<?(?:\w+:|[./\#])\S+(?:\ +"[^"\n]*")?\ *$     # a link's definition
-    | </?[a-zA-Z][\w-]*+(?:\s++[\w:-]++=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]++))*+\s*+/?>    # a tag
-    | <https?://[^\s<>]*+> | \bhttps?://\S+
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
+_FRONT_MATTER = r"\A\ ?(?P<rule>---|\+\+\+)\ *\n (?=[\w-]+\ ?[:=]) (?:.*\n){1,100}? (?P=rule)\ *$"
+_FENCED = rf"""
+    ^(?:(?!\ *~+\ *$) | {_BLOCK}(?=.*\n\ *\S))  # not a scene break of tildes
+    [ >]{{0,12}}(?P<fence>(?P<mark>[`~])(?P=mark){{2,9}})(?!(?P=mark)) [^`~\n]* \n
+    (?:(?![ >]{{0,12}}(?P=fence)).*\n)*+ [ >]{{0,12}}(?P=fence)(?P=mark)*
+"""
+# Prose is indented too, so the first line must look like code.
+_INDENTED = rf"^{_BLOCK}\ {{4}} (?=\$\  | .{{0,200}}?(?:\w\ =\ \S|\w\(\)|(?:\)[;:]|\{{)\ ?$)) .* (?:\n\ {{4}}.*)*+"
+_INLINE_CODE = r"(?<![\w`])(?P<ticks>``?)(?!`) [^\n]{1,200}? (?<!`)(?P=ticks)(?![\w`])"
+_HTML = r"""
+      <!-- (?:(?!<!--|-->)[\s\S])*+ -->
+    | <(?P<tag>code|pre|script|style)\b (?:(?!</?(?P=tag)\b)[\s\S])*+ </(?P=tag)>
+    | </?[a-zA-Z][\w-]*+(?:\s++[\w:-]++=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]++))*+\s*+/?>
+    | <https?://[^\s<>]*+>
+"""
+_PICTURE_OR_LINK = rf"!\[[^\[\]]{{0,500}}+\]{_TARGET} | \[(?=[^\[\]]{{0,500}}+\]{_TARGET}) | \]{_TARGET}"
+_LINK_DEFINITION = r"""^\ {0,3}\[[^\[\]^\n]{1,100}\]:\ +<?(?:\w+:|[./\#])\S+(?:\ +"[^"\n]*")?\ *$"""
+
+# A pattern runs only on a text that has one of its signs, which are far quicker to look for.
+_NOT_PROSE = [
+    (signs, re.compile(pattern, re.MULTILINE | re.VERBOSE))
+    for signs, pattern in (
+        (("---", "+++"), _FRONT_MATTER),
+        (("```", "~~~"), _FENCED),
+        (("    ",), _INDENTED),
+        (("`",), _INLINE_CODE),
+        (("](",), _PICTURE_OR_LINK),
+        (("]:",), _LINK_DEFINITION),
+        (("<",), _HTML),
+        (("://", "&nbsp;"), r"\bhttps?://\S+ | &nbsp;"),
+    )
+]
 _PARAGRAPH = re.compile(r"\S[^\n]*(?:\n *\S[^\n]*)*")
 
 
 def as_prose(text: str) -> str:
     """`text` with straight quotes, plain spaces and line feeds, and code and markup blanked. The length is kept."""
-    plain = text.replace("\r\n", " \n").translate(_MARKS)
-    return _MARKUP.sub(_blanked, _CODE.sub(_blanked, plain))
+    prose = _HALF_EMOJI.sub("\ufffd", text)
+    for mark, plain in _MARKS.items():  # Several times quicker than `str.translate`.
+        prose = prose.replace(mark, plain)
+    for signs, pattern in _NOT_PROSE:
+        if any(sign in prose for sign in signs):
+            prose = pattern.sub(_blanked, prose)
+    return prose
 
 
 def paragraphs(prose: str) -> list[Range]:
