@@ -17,7 +17,7 @@ _DONE_BY_OTHERS = re.compile(
     re.IGNORECASE,
 )
 _SELF_NEXT = re.compile(r"[\s,]*(?:that\s+)?(?:I|we)\b", re.IGNORECASE)
-_SELF_LAST = re.compile(r"\b(?:I|we)(?:'\w+|\s+(?:am|are|was|were|have|had|can|will))?(?:\s+an?)?\s+$", re.IGNORECASE)
+_SELF_LAST = re.compile(r"\b(?:I|we)(?:'\w+|\s+(?:am|are|was|were|have|had|can|will))?(?:\s+an?|,)?\s+$", re.IGNORECASE)
 _OWN_VIEW = re.compile(r"\W*(?:I|we|great|good|nice|fine|ok|okay|decent)\b[^,;]*,\s*$", re.IGNORECASE)
 _LEAD_IN = re.compile(r"(?:\s+that(?=\s+(?:I|we)\b)|\s*[,:]\s*but\b|\s*[,:])?\s*", re.IGNORECASE)
 _ARTICLE_LAST = re.compile(r"\b([Aa]n?)\s+$")

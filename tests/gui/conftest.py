@@ -1,0 +1,99 @@
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from telltale_app.gui.application import prepare
+from telltale_app.gui.window import Window
+
+
+class Writer:
+    """Uses the real window, as a person would."""
+
+    def __init__(self, qtbot, monkeypatch, window):
+        self.qtbot, self.monkeypatch, self.window = qtbot, monkeypatch, window
+        self.editor, self.popup, self.panel = window.editor, window.page.popup, window.panel
+
+    @property
+    def highlights(self):
+        units = self.editor.text().encode("utf-16-le")
+        return [units[2 * mark.start : 2 * mark.end].decode("utf-16-le") for mark in self.editor.marks]
+
+    @property
+    def selected(self):
+        return self.editor.textCursor().selectedText()
+
+    @property
+    def news(self):
+        return self.window.page.banner.message.text() if self.window.page.banner.isVisible() else ""
+
+    @property
+    def dialog(self):
+        return QApplication.activeModalWidget()
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+
+    def wait(self):
+        self.until(lambda: self.window.review.is_current)
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.qtbot.keyClick(self.editor, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        self.wait()
+
+    def type(self, text, at):
+        self.editor.select(at, at)
+        self.qtbot.keyClicks(self.editor, text)
+
+    def press(self, keys):
+        self.qtbot.keySequence(QApplication.focusWidget() or self.window, keys)
+
+    def click(self, widget, **place):
+        assert widget.isVisible()
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, **place)
+
+    def choose(self, words):
+        actions = self.window.findChildren(QAction)
+        next(each for each in actions if each.text().replace("&", "").startswith(words)).trigger()
+
+    def open(self, path):
+        self.monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        self.choose("Open…")
+
+    def will_name(self, path):
+        self.monkeypatch.setattr(QFileDialog, "exec", lambda _: 1)
+        self.monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
+
+    def will_answer(self, name):
+        self.monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton[name])
+
+
+@pytest.fixture
+def launch(qapp, qtbot, monkeypatch, home):
+    """Opens a window as a launch of the app does."""
+    writers = []
+    prepare(qapp)
+
+    def start(file=None):
+        window = Window(home)
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        window.start(file)
+        writers.append(Writer(qtbot, monkeypatch, window))
+        return writers[-1]
+
+    yield start
+    while dialog := QApplication.activeModalWidget():
+        dialog.reject()
+    for writer in writers:
+        writer.will_answer("Discard")
+        writer.window.close()
+        writer.window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def writer(launch):
+    return launch()

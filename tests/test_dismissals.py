@@ -1,0 +1,30 @@
+from telltale import Form, Label
+from telltale.dismissals import Dismissal, Scope, view
+
+TEXT = "Maybe the lift was broken. We took the stairs to the roof, and maybe that was wise. I guess it was."
+
+
+def left(engine, text, dismissal):
+    return [(each.quote, each.start) for each in view(engine.analyze(text), [dismissal], None).report.findings]
+
+
+def dismissal(engine, scope, number=0):
+    return Dismissal.of(scope, engine.analyze(TEXT).findings[number], TEXT)
+
+
+def test_each_scope_hides_more(engine):
+    scopes = (Scope.FINDING, Scope.PHRASE, Scope.TIC)
+    quotes = [[quote for quote, _ in left(engine, TEXT, dismissal(engine, scope))] for scope in scopes]
+    assert quotes == [["maybe", "I guess"], ["I guess"], []]
+
+
+def test_a_dismissed_finding_stays_hidden_when_the_words_before_it_change(engine):
+    edited = "We arrived at noon. " + TEXT.replace("to the roof, and", "instead, so")
+    assert [quote for quote, _ in left(engine, edited, dismissal(engine, Scope.FINDING, 1))] == ["Maybe", "I guess"]
+
+
+def test_the_wording_verdict_follows_the_findings_that_are_left_and_the_report_is_unchanged(engine):
+    report = engine.analyze(TEXT)
+    seen = view(report, [dismissal(engine, Scope.PHRASE)], None)
+    assert (seen.findings, seen.report.verdicts[Form.INTRA_NARRATIONAL].label) == (2, Label.NONE)
+    assert report.verdicts[Form.INTRA_NARRATIONAL].label is Label.VERBAL_TICS
