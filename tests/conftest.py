@@ -1,4 +1,6 @@
 import os
+import runpy
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -8,6 +10,8 @@ from telltale.engines import open_engine
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+_SMALL_MODEL = runpy.run_path(str(Path(__file__).parent / "backends" / "small_model.py"))
 
 
 @pytest.fixture(autouse=True)
@@ -21,3 +25,15 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def engine():
     return open_engine()
+
+
+@pytest.fixture(scope="session")
+def weights():
+    """The folder of a real small model."""
+    return _SMALL_MODEL["weights"]()
+
+
+@pytest.fixture(scope="session")
+def gguf():
+    """The same model as a GGUF file."""
+    return _SMALL_MODEL["gguf"]()

@@ -26,12 +26,14 @@ def test_consent_covers_one_server_and_ends_when_it_is_forgotten():
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [('"version": 1', '"version": 2'), ("{", "["), ('"big"', "7"), ("https://", "nonsense ")]
+    ("old", "new"),
+    [('"version": 1', '"version": 2'), ("{", "["), ('"big"', "7"), ('"openai"', "null"), ("https://", "nonsense ")],
 )
-def test_a_damaged_or_newer_file_is_set_aside_and_not_lost(home, old, new):
+@pytest.mark.parametrize("use", [load_settings, lambda home: save_settings(home, Settings())])
+def test_a_damaged_or_newer_file_is_set_aside_and_not_lost(home, old, new, use):
     save_settings(home, AGREED)
     file = home / "engines.json"
     file.write_text(spoiled := file.read_text().replace(old, new))
     with pytest.raises(TelltaleError, match="It is kept as"):
-        load_settings(home)
+        use(home)
     assert [each.read_text() for each in home.iterdir()] == [spoiled]

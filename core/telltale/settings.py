@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from telltale import storage
 from telltale.backends.endpoints import Endpoint, parse_endpoint
+from telltale.engines import BACKENDS
 from telltale.errors import TelltaleError
 
 _FILE, _VERSION = "engines.json", 1
@@ -63,6 +64,7 @@ def load_settings(folder: Path) -> Settings:
 
 
 def save_settings(folder: Path, settings: Settings) -> None:
+    load_settings(folder)  # What cannot be read is not replaced: a newer Telltale may have written it meanwhile.
     storage.store(folder / _FILE, _VERSION, {**asdict(settings), "consents": sorted(settings.consents)})
 
 
@@ -73,7 +75,7 @@ def _parse(fields: Mapping[str, Any]) -> Settings:
 
 def _parse_choice(fields: Mapping[str, Any]) -> Choice:
     choice = Choice(fields["backend"], fields["model"], fields["base_url"])
-    if not all(isinstance(value, str | None) for value in asdict(choice).values()):
+    if choice.backend not in BACKENDS or not all(isinstance(value, str | None) for value in asdict(choice).values()):
         raise TypeError(choice)
     try:
         parse_endpoint(choice.base_url)

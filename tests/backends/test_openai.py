@@ -135,6 +135,12 @@ def test_a_model_that_must_reason_is_given_room_and_no_parameter_it_rejects(api,
     assert api.requests[-1].body["max_tokens"] > 1000
 
 
+def test_a_server_that_knows_only_the_older_form_of_schema_is_given_that(api, model):
+    api.play(*[api.fail(500, "response_format: Input should be 'text' or 'json_object'")] * 3, api.say("{}"))
+    assert ask(model, schema={"type": "object"}) == Reply("{}")
+    assert api.requests[-1].body["response_format"] == {"type": "json_object", "schema": {"type": "object"}}
+
+
 def test_a_letter_comes_with_its_chances_even_if_one_is_not_listed(api, model):
     rivals = {"B": math.log(0.6), "A": math.log(0.2), " B": math.log(0.15)}
     api.play(api.say('{"letter": "B"}', tokens=[{'{"letter": "': 0}, rivals, {'"}': 0}]))

@@ -37,6 +37,7 @@ class Chat:
         self._endpoint, self._key = endpoint, key
         self._rejected: set[str] = set()
         self._thinking_room = 0
+        self._bare_schema = False
         # Given no key, the SDK would send OPENAI_API_KEY. A redirect or a proxy would take the text somewhere else.
         self.client = openai.AsyncOpenAI(
             base_url=endpoint.url,
@@ -71,6 +72,8 @@ class Chat:
         wanted = {"reasoning_effort": "none", cap: limit, **options}
         while True:
             sent: dict[str, Any] = {name: value for name, value in wanted.items() if name not in self._rejected}
+            if (bare := self._bare_schema) and (described := sent.get("response_format")):
+                sent["response_format"] = {"type": "json_object", "schema": described["json_schema"]["schema"]}
             try:
                 response: ChatCompletion = await self.client.chat.completions.create(
                     model=model,
@@ -82,6 +85,11 @@ class Chat:
                     **sent,
                 )
                 return response
+            except openai.InternalServerError as error:
+                # llama-cpp-python's server knows only an older way to give a schema, and says so with a 500.
+                if bare or not all(word in error.message for word in ("response_format", "json_object")):
+                    raise
+                self._bare_schema = True
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 named = {error.param} if error.param else set(re.findall(r"\w+", error.message))
                 if not (rejected := named.intersection(_OPTIONAL, sent)):
@@ -113,13 +121,7 @@ class Chat:
             yield
         except openai.APIError as error:
             raise explain(error, self._endpoint, self._key) from None
-        except (
-            ArithmeticError,
-            AttributeError,
-            LookupError,
-            TypeError,
-            ValueError,
-        ):  # The SDK checks no reply's shape.
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):  # The SDK checks no shapes.
             raise malformed(self._endpoint) from None
 
 

@@ -9,6 +9,9 @@ from telltale.errors import TelltaleError
 Schema = Mapping[str, Any]
 """A JSON schema within OpenAI's strict subset: an object at the root, every field required, and no others allowed."""
 
+MOST_REPEATS = 3
+"""A local model that has written one entry of a JSON list this often is made to end the list there."""
+
 
 class BackendError(TelltaleError):
     """A fault that every later text would meet too, such as a wrong key, no credit or a dead worker. It ends a batch.

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QWidget
 
 from telltale.backends.endpoints import Endpoint
+from telltale.backends.local.hosted import HostedModel
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -111,6 +113,25 @@ def test_a_failure_is_named_and_gives_no_report_and_no_other_engine(api, user):
     user.use_server(api.url, "right")
     assert user.read()
     assert api.requests[-1].headers["authorization"] == "Bearer right"
+
+
+def test_a_model_that_crashes_is_named_and_is_loaded_again_only_when_asked(user, start, monkeypatch, tmp_path):
+    def crashing(name):
+        loads.append(name)
+        return HostedModel(name, "signal:raise_signal", signal.SIGILL)
+
+    loads = []
+    monkeypatch.chdir(tmp_path)  # A crash may leave a core file.
+    monkeypatch.setattr("telltale.backends.local.open_transformers", crashing)
+    user.set_up("Transformers")
+    user.type("Folder or hub id", "mine")
+    user.press("Use these weights")
+    assert user.read() is None
+    assert "built for another processor" in user.failures[0]
+    assert start().control("Engine").currentText() == "mine"
+    assert len(loads) == 1
+    assert user.read() is None
+    assert len(loads) == 2
 
 
 def test_a_sentence_is_rewritten(api, user):
@@ -236,7 +257,7 @@ import pathlib, sys
 from PySide6.QtWidgets import QApplication
 from telltale_app.gui.deep_read.bar import DeepReadBar
 app, bar = QApplication(), DeepReadBar(pathlib.Path(sys.argv[1]), lambda: ("", None))
-print(*{"asyncio", "keyring", "numpy", "openai", "requests", "torch"} & set(sys.modules))
+print(*{"asyncio", "keyring", "numpy", "openai", "pydantic", "requests", "torch"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script, home], capture_output=True, text=True, check=True)
     assert not done.stdout.split()

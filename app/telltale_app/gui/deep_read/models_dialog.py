@@ -9,11 +9,11 @@ from urllib.parse import urlsplit
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from telltale.backends.local import install_advice
 from telltale.errors import TelltaleError
 from telltale.models.catalogue import readable_size
 from telltale.models.download import Transfer
 from telltale.models.shelf import Model, Shelf, State
-from telltale_app.gui.deep_read.extras import install_advice
 from telltale_app.gui.deep_read.parts import Sheet, announce, ask, paragraph, rename, thin_progress
 from telltale_app.gui.deep_read.task import Task
 from telltale_app.gui.theme import current_theme

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
@@ -14,17 +15,20 @@ from telltale.keys import forget_key, save_key
 from telltale.models import open_shelf
 from telltale.models.shelf import State
 from telltale.settings import BUILTIN, Choice, Settings, load_settings, save_settings
-from telltale_app.gui.deep_read.models_dialog import ModelsDialog
 from telltale_app.gui.deep_read.parts import ask, plain_tip
 from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.deep_read.task import Task
-from telltale_app.gui.deep_read.weights_dialog import WeightsDialog
 from telltale_app.gui.widgets import label, row
+
+if TYPE_CHECKING:
+    from telltale_app.gui.deep_read.models_dialog import ModelsDialog
 
 _HERE = "on this computer"
 
 
 class EnginePicker(QWidget):
+    """Each dialog is imported when it is first opened, since its backend brings numpy or asyncio with it."""
+
     changed = Signal()
     """The engine or its key is different now."""
     noted = Signal(str)
@@ -174,6 +178,8 @@ class EnginePicker(QWidget):
             self._note(error)
 
     def _open_models(self) -> None:
+        from telltale_app.gui.deep_read.models_dialog import ModelsDialog
+
         if self._models_dialog is None:
             self._models_dialog = dialog = ModelsDialog(self, self._shelf)
             dialog.chosen.connect(lambda name: self._choose(Choice("llama", name)))
@@ -183,13 +189,15 @@ class EnginePicker(QWidget):
         self._models_dialog.open()
 
     def _open_server(self) -> None:
-        from telltale_app.gui.deep_read.server_dialog import ServerDialog  # It brings asyncio with it.
+        from telltale_app.gui.deep_read.server_dialog import ServerDialog
 
         dialog = ServerDialog(self, self.chosen, self._keys)
         dialog.chosen.connect(self._add)
         dialog.present()
 
     def _open_weights(self) -> None:
+        from telltale_app.gui.deep_read.weights_dialog import WeightsDialog
+
         dialog = WeightsDialog(self, self.chosen)
         dialog.chosen.connect(self._add)
         dialog.present()

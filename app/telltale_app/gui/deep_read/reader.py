@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from threading import Lock
-from typing import TYPE_CHECKING, cast
 
 from telltale.backends.protocol import stopped
 from telltale.engines import open_engine
@@ -12,9 +11,6 @@ from telltale.report import Report
 from telltale.settings import Choice
 from telltale.taxonomy import Kind
 from telltale_app.gui.deep_read.task import Tell
-
-if TYPE_CHECKING:
-    from telltale.engines.llm.engine import LLMEngine
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,7 @@ class Reader:
         return self._open().analyze(text, kind=kind, on_progress=lambda done: tell(Interim(done.share, done.report())))
 
     def rewrite(self, sentence: str) -> str:
-        return cast("LLMEngine", self._open()).rewrite(sentence)
+        return self._open().rewrite(sentence)
 
     def close(self) -> None:
         with self._lock:

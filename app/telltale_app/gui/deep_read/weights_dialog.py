@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
+from telltale.backends.local import install_advice
 from telltale.settings import Choice
-from telltale_app.gui.deep_read.extras import install_advice
 from telltale_app.gui.deep_read.parts import Sheet, paragraph
 from telltale_app.gui.widgets import button, row
 
@@ -19,7 +19,7 @@ class WeightsDialog(Sheet):
         self._model.setAccessibleName("Folder or hub id")
         self.body.addLayout(row(self._model, button("Browse…", self._browse), spacing=8))
         details = (
-            "Your text stays on this computer. A hub id is downloaded from Hugging Face at the first deep read. "
+            "Your text stays on this computer. A hub id is fetched from Hugging Face when the model loads. "
             "To save memory, end the name with :8bit or :4bit."
         )
         self.body.addWidget(paragraph(details, muted=True))

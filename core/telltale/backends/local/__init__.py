@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,11 +11,15 @@ from telltale.backends.protocol import BackendError
 
 _PRECISION = re.compile(r"(.+?)(?::([48])bit)?", re.DOTALL)
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_LIBRARIES = {
+    "llama": ("llama_cpp", "llguidance", "psutil"),
+    "transformers": ("accelerate", "llguidance", "peft", "torch", "transformers"),
+}
 
 
 def open_llama(name_or_path: str | None) -> HostedModel:
     """A GGUF model, by its path or its name among the user's models. None is the default one."""
-    _require("llama", "llama_cpp", "llguidance")
+    _require("llama")
     from telltale.models import resolve
 
     path = resolve(name_or_path).absolute()
@@ -23,7 +28,7 @@ def open_llama(name_or_path: str | None) -> HostedModel:
 
 def open_transformers(source: str | None) -> HostedModel:
     """Whole weights or a PEFT adapter, by folder or hub id. With `:8bit` or `:4bit` after it, they are quantised."""
-    _require("transformers", "torch", "transformers", "peft", "llguidance")
+    _require("transformers")
     if not (parts := _PRECISION.fullmatch(source or "")):
         raise BackendError("no_model", "The transformers backend needs a model: a folder or a hub id.")
     place, bits = parts[1], int(parts[2]) if parts[2] else None
@@ -37,7 +42,16 @@ def open_transformers(source: str | None) -> HostedModel:
     return HostedModel(name, "telltale.backends.local.transformers:TransformersRuntime", place, bits)
 
 
-def _require(extra: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
-        command = f'pip install "telltale-narrator[{extra}]"'
-        raise BackendError("missing_extra", f"The {extra} backend is not installed. To add it, run: {command}")
+def install_advice(backend: str, *more_libraries: str) -> str | None:
+    """How to install a backend, or None if it is there."""
+    if all(map(find_spec, (*_LIBRARIES[backend], *more_libraries))):
+        return None
+    command = f'pip install "telltale-narrator[{backend}]"'
+    if getattr(sys, "frozen", False):
+        return f"This desktop build has no {backend} backend. For a Telltale that has it, run: {command}"
+    return f"The {backend} backend is not installed. To add it, run: {command}"
+
+
+def _require(backend: str, *more_libraries: str) -> None:
+    if advice := install_advice(backend, *more_libraries):
+        raise BackendError("missing_extra", advice)

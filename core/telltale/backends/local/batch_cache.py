@@ -60,7 +60,7 @@ class BatchCache:
             input_ids=tokens.to(device),
             position_ids=positions.clamp(min=0).to(device),
             attention_mask=(self._positions != _GAP).to(device),
-            past_key_values=self._cache,
+            cache=self._cache,
             use_cache=True,
             logits_to_keep=positions.argmax(dim=1),
         ).logits

@@ -1,11 +1,15 @@
 """Choosing a reply's tokens one at a time: greedily or by seeded chance, and within a JSON schema if there is one."""
 
+import re
+
 import numpy as np
 from llguidance import LLMatcher
 from numpy.typing import NDArray
 
 from telltale.backends.local.runtime import Logits, Runtime
-from telltale.backends.protocol import Reply, Sampling, Schema
+from telltale.backends.protocol import MOST_REPEATS, Reply, Sampling, Schema
+
+_OBJECT_IN_LIST = re.compile(r'(?:(?<=\[)|(?<=, ))\{"[^{}]*\}')
 
 
 def grammar_of(schema: Schema) -> str:
@@ -49,6 +53,7 @@ class Draft:
         self.tokens.append(token)
         if self._matcher:
             self._matcher.consume_token(token)
+            self._end_loop(self._matcher)
             forced = self._matcher.compute_ff_tokens()[: self._max_tokens - len(self.tokens)]
             self._matcher.consume_tokens(forced)
             if self._matcher.is_error():
@@ -58,6 +63,18 @@ class Draft:
 
     def reply(self) -> Reply:
         return Reply(self._runtime.vocabulary.decode_str(self.tokens), self._complete)
+
+    def _end_loop(self, matcher: LLMatcher) -> None:
+        """Close a list that the model is filling with one entry, as a small model does for minutes on end."""
+        vocabulary = self._runtime.vocabulary
+        if "}" not in vocabulary.decode_str(self.tokens[-1:]) or matcher.is_stopped():
+            return
+        text = vocabulary.decode_str(self.tokens)
+        entries = list(_OBJECT_IN_LIST.finditer(text))
+        if entries and text.count(entries[-1][0]) >= MOST_REPEATS and "]" not in text[entries[-1].end() :]:
+            self.tokens = vocabulary.tokenize_str(f"{text[: entries[-1].end()]}]")
+            matcher.reset()
+            matcher.consume_tokens(self.tokens)
 
     def _choose(self, logits: Logits) -> int:
         if not self._sampling or not self._sampling.temperature:

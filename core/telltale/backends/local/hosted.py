@@ -3,7 +3,6 @@
 import os
 import pickle
 import subprocess
-import sys
 import tempfile
 import threading
 import weakref
@@ -15,6 +14,7 @@ from typing import Any
 
 from telltale.backends.local.faults import death
 from telltale.backends.local.runtime import Description
+from telltale.backends.local.worker import command
 from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema, stopped
 from telltale.errors import TelltaleError
 
@@ -108,15 +108,13 @@ class _Worker:
 
     def __init__(self, loading: object) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (open for as long as the process)
-        # Not multiprocessing, which would run the caller's main script again. -P keeps the current folder's files
-        # from being imported, and the new session keeps Ctrl+C for the parent.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "telltale.backends.local.worker"],
+            command(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
             env={**os.environ, "HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"},
-            start_new_session=True,
+            start_new_session=True,  # Ctrl+C is the parent's to handle.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._unsent = [loading]

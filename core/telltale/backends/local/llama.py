@@ -66,7 +66,7 @@ def _load(path: Path) -> llama_cpp.Llama:
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":
             raise BackendError("bad_model", f"{path.name} is not a GGUF model, or it is damaged.")
-    threads, log = _threads(), io.StringIO()
+    threads, log = usable_cores(), io.StringIO()
     try:
         with redirect_stderr(log):  # The exception gives no cause, and the log does.
             return llama_cpp.Llama(
@@ -80,7 +80,7 @@ def _load(path: Path) -> llama_cpp.Llama:
         raise ValueError(f"it is damaged, incomplete or of a kind that llama.cpp does not know ({cause}).") from error
 
 
-def _threads() -> int:
+def usable_cores() -> int:
     """One per real core that we may use: llama.cpp's threads wait for each other, so more are far slower."""
     process = psutil.Process()
     allowed = len(process.cpu_affinity() or ()) if hasattr(process, "cpu_affinity") else None

@@ -21,7 +21,7 @@ _LEAST = 1e-30
 def letter_bias(model: LanguageModel) -> dict[Form, Chances]:
     asked = [
         (form, choice.about(_PROBE))
-        for rotation in range(max(len(form.labels) for form in Form))
+        for rotation in reversed(range(max(len(form.labels) for form in Form)))  # The real key stays in the cache.
         for form, choice in bundled_script(rotation).forms.items()
         if rotation < len(form.labels)
     ]

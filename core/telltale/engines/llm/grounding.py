@@ -64,10 +64,10 @@ def _finding(source: Source, tic: Tic, span: Range, other: Range | None, why: st
 
 
 def _checked(explanation: str, anchors: Anchors) -> str:
-    """A model's explanation as one tidy line, or nothing if it is a scrap or quotes words that the text does not have."""
+    """A model's explanation as one tidy line, or nothing if it is a scrap, copies the text, or misquotes it."""
     line = " ".join("".join(each if each.isprintable() else " " for each in explanation).split())
     quotes = (double or single for double, single in _QUOTED.findall(as_prose(line)))
-    if len(line.split()) < _FEWEST_WORDS or not all(map(anchors.has, quotes)):
+    if len(line.split()) < _FEWEST_WORDS or anchors.has(line) or not all(map(anchors.has, quotes)):
         return ""
     if len(line) <= LONGEST_EXPLANATION and line.rstrip("\"'”’)")[-1:] in (".", "!", "?"):
         return line

@@ -1,7 +1,7 @@
 """Puts a script's questions to a model, about several texts at once, and remembers the answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from telltale.backends.local.hosted import HostedModel
@@ -80,7 +80,9 @@ class Reader:
     def reasons(self, form: Form, verdicts: Sequence[tuple[str, Label]]) -> list[Reason]:
         """The grounds for each text's label."""
         prompts = [self.script.reasons[form][label].fill(text=text) for text, label in verdicts]
-        return self.write(prompts, reason_schema(), Reason)
+        reasons = zip(prompts, self.write(prompts, reason_schema(), Reason), strict=True)
+        # A weak model may hand back our description of the explanation in place of one.
+        return [replace(own, explanation="") if own.explanation in asked.user else own for asked, own in reasons]
 
     def write(self, prompts: Sequence[Prompt], schema: Schema, shape: type[Shape]) -> list[Shape]:
         def ask(unanswered: list[Prompt]) -> list[Shape]:

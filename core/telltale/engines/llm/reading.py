@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from telltale.backends.protocol import MOST_REPEATS
 from telltale.engines.assembly import SectionResult
 from telltale.engines.llm import grounding
 from telltale.engines.llm.passages import Passage, passages
@@ -59,7 +60,7 @@ class Reading:
             findings += grounding.findings(self._source, anchors, own, self.result.findings)
             if not all(anchors.find(claim.quote, claim.context) for claim in own):
                 self.caveats.add("quotes_dropped")
-            if len(own) == self._reader.most_claims(passage.text):
+            if len(own) == self._reader.most_claims(passage.text) or (own and own.count(own[-1]) >= MOST_REPEATS):
                 self.caveats.add("more_tics")
         self.result = replace(self.result, findings=findings)
         self._set(Form.INTRA_NARRATIONAL, wording_verdict(findings, None, self._source.kind))

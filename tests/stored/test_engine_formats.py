@@ -1,0 +1,33 @@
+"""Files as each release wrote them. A later release adds files here, and changes none."""
+
+import shutil
+from pathlib import Path
+
+from telltale import Form, Label
+from telltale.backends.protocol import Prompt, Question
+from telltale.engines.llm.manifest import read_manifest
+from telltale.models import open_shelf
+from telltale.settings import Choice, Settings, load_settings
+
+HERE = Path(__file__).parent
+
+
+def test_engine_settings_of_version_1_open(tmp_path):
+    shutil.copy(HERE / "engines-1.json", tmp_path / "engines.json")
+    saved = Choice("openai", "big", "https://llm.example/v1"), Choice("transformers", "/models/tuned:4bit")
+    assert load_settings(tmp_path) == Settings(Choice("llama", "mine"), saved, frozenset({"https://llm.example/v1"}))
+
+
+def test_added_models_of_version_1_open(tmp_path):
+    (tmp_path / "models").mkdir()
+    shutil.copy(HERE / "added-models-1.json", tmp_path / "models" / "added.json")
+    assert open_shelf(tmp_path).find("mine").path == Path("/models/café.gguf")
+
+
+def test_a_model_manifest_of_version_1_opens():
+    script, form = read_manifest(HERE / "model-manifest-1.json"), Form.INTER_NARRATIONAL
+    assert script.forms[form].about("Hi.") == Question(Prompt("Judge the narrator.", "Text: Hi."), (*"ABC",), "Voices:")
+    assert script.forms[form].labels["B"] is Label.OTHER_CHARACTER_CONTRADICTION
+    assert script.tics.system == "List the tics."
+    assert script.reasons[form][Label.NONE].system == "Why neither?"
+    assert script.rewrite is None
