@@ -13,6 +13,7 @@ _INLINE = frozenset(
     "span strike strong sub sup time tt u var wbr".split()
 )
 _UNREAD = "script, style, template, noscript, iframe, svg, math, select, button, del, rt, rp, [hidden]"
+_NOTE_MARKERS = "sup > a, a > sup"  # They would run into the word before them.
 _LEFT_OUT = {"nav": "navigation", "pre code": "code", "img": "pictures"}
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _SPACES = re.compile(r" +(\n?) *|(\n) +")
@@ -29,7 +30,7 @@ def content(data: bytes) -> tuple[list[str], list[str]]:
     """A page's paragraphs, and what they leave out."""
     page = LexborHTMLParser(_SELF_CLOSED.sub("", plain.read(data).text))
     left_out = [name for selector, name in _LEFT_OUT.items() if page.css_first(selector)]
-    unread = {node.mem_id for node in page.css(", ".join([_UNREAD, *_LEFT_OUT]))}
+    unread = {node.mem_id for node in page.css(", ".join([_UNREAD, _NOTE_MARKERS, *_LEFT_OUT]))}
     text = "".join(_pieces(page.body, unread)) if page.body else ""
     return _SPACES.sub(lambda found: found[1] or found[2] or " ", text).split(_PARAGRAPH_END), left_out
 
