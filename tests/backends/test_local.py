@@ -133,6 +133,15 @@ def test_quantised_weights_answer_much_as_whole_ones_do(weights, expected, bits)
     assert 1e-4 < abs(chance - expected[0]) < 0.3
 
 
+def test_an_adapter_whose_base_has_moved_says_where_it_looked(tmp_path):
+    from telltale.backends.local.transformers import TransformersRuntime
+
+    config = {"peft_type": "LORA", "base_model_name_or_path": str(tmp_path / "gone")}
+    (tmp_path / "adapter_config.json").write_text(json.dumps(config))
+    with pytest.raises(ValueError, match=r"its base is not at .*gone"):
+        TransformersRuntime(str(tmp_path), None)
+
+
 def test_an_adapter_is_applied_to_its_base_and_prompted_as_its_manifest_says(weights, transformers, engine, tmp_path):
     import torch
     from peft import LoraConfig, get_peft_model

@@ -74,9 +74,10 @@ def test_a_corrupt_gguf_is_called_damaged(gguf, tmp_path, start, end):
     assert "damaged" in str(fault)
 
 
-def test_a_place_that_holds_no_weights_is_refused_before_anything_is_loaded():
-    with pytest.raises(TelltaleError, match="neither a model's folder nor a hub id"):
-        open_transformers("./no such folder")
+@pytest.mark.parametrize(("place", "words"), [("./not there", "neither a model's folder"), (".", "holds no model")])
+def test_a_place_that_holds_no_weights_is_refused_before_anything_is_loaded(place, words):
+    with pytest.raises(TelltaleError, match=words):
+        open_transformers(place)
 
 
 def stop_during(model, call, workers):

@@ -25,7 +25,7 @@ from telltale.engines.llm.script import bundled_script
 from telltale.taxonomy import Form
 
 ROOT = Path(__file__).parents[2]
-TEXTS, WORDS = 3, 270
+TEXTS, WORDS = 2, 280
 ANSWER_TOKENS = 16
 
 
@@ -65,7 +65,7 @@ def main() -> None:
 
 
 def sample(count: int) -> list[str]:
-    lines = (ROOT / "training/data/written/long-reviews.jsonl").read_text(encoding="utf-8").splitlines()
+    lines = (ROOT / "training/data/written/long-blogs.jsonl").read_text(encoding="utf-8").splitlines()
     texts = (json.loads(line)["text"] for line in lines)
     return sorted(texts, key=lambda text: abs(len(text.split()) - WORDS))[:count]
 

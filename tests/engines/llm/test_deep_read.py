@@ -46,6 +46,13 @@ def test_only_the_flagged_repeat_is_highlighted_and_an_invented_quotation_is_dro
     assert "quotes_dropped" in codes(report)
 
 
+def test_a_model_that_misquotes_everything_does_not_make_the_wording_reliable(deep, model):
+    model.claim("I swear", tic="defensive_tone")
+    report = deep.analyze(STORY)
+    assert report.verdicts[Form.INTRA_NARRATIONAL].label is Label.VERBAL_TICS
+    assert codes(report) == {"quotes_dropped", "builtin_findings"}
+
+
 def test_one_hedge_is_shown_but_does_not_make_the_wording_unreliable(deep, model):
     model.claim("I guess")
     report = deep.analyze("Great crust, I guess.")
@@ -68,11 +75,12 @@ def test_an_inconsistency_points_at_both_halves(deep, model):
     "reason",
     [
         {"quotes": ["My brother called me a liar"], "explanation": "Your brother disputes it."},
-        {"quotes": [SISTER], "explanation": "Your brother says “you liar” to you."},
+        {"quotes": [SISTER], "explanation": "Your brother says “sit down” to you."},
+        {"quotes": [SISTER], "explanation": "I think that the narrator is lying."},
         {"quotes": [SISTER], "explanation": "one plain, kind sentence that tells the writer why"},
     ],
 )
-def test_a_reason_that_the_text_does_not_bear_out_is_not_shown(deep, model, reason):
+def test_a_reason_that_accuses_or_that_the_text_does_not_bear_out_is_not_shown(deep, model, reason):
     model.letters, model.replies["quotes"] = CONFLICT, reason
     voices = deep.analyze(STORY).verdicts[Form.INTER_NARRATIONAL]
     assert reason["explanation"] not in voices.explanation

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Outcome:
     models: tuple[str, ...]
-    message: str
+    message: str | TelltaleError
 
 
 def try_out(server: "OpenAIModel", model: str) -> Outcome:
@@ -25,6 +25,6 @@ def try_out(server: "OpenAIModel", model: str) -> Outcome:
     try:
         server.greet()
     except TelltaleError as error:
-        return Outcome(models, str(error))
+        return Outcome(models, error)
     warning = f" Its shutdown date is {shutdowns[model]}, so choose another soon." if shutdowns.get(model) else ""
     return Outcome(models, f"Connected, and {model} answered.{warning}")

@@ -23,6 +23,7 @@ _COLUMNS = ("Model", "Size", "Memory", "Licence", "State")
 _NEXT_STEP = {State.ABSENT: "Download", State.PARTIAL: "Resume"}
 _TABLE_STYLE = Template("""
 QTreeView { background: $page; border: 1px solid $border; border-radius: 8px; padding: 4px; outline: none; }
+QTreeView { selection-background-color: transparent; show-decoration-selected: 0; }
 QTreeView:focus { border-color: $accent; }
 QTreeView::item { padding: 6px 8px; border: none; }
 QTreeView::item:selected { background: $selection; color: $text; }
@@ -94,7 +95,7 @@ class ModelsDialog(Sheet):
         try:
             models = self._shelf.models()
         except TelltaleError as error:
-            announce(self._status, str(error))
+            announce(self._status, error)
             models = self._shelf.listed()
         self._table.clear()
         self._models = models
@@ -164,7 +165,7 @@ class ModelsDialog(Sheet):
         self._list(model.name)
         self._tell(f"{model.title} is ready to use.")
 
-    def _tell(self, news: object) -> None:
-        announce(self._status, str(news))
+    def _tell(self, news: str | TelltaleError) -> None:
+        announce(self._status, news)
         if not self.isVisible():
             self.noted.emit(str(news))

@@ -5,9 +5,20 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QDialog, QLabel, QLayout, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QStyledItemDelegate,
+    QVBoxLayout,
+    QWidget,
+)
 
-from telltale_app.gui.widgets import button, label, row
+from telltale.errors import TelltaleError
+from telltale_app.gui.widgets import button, label, restyle, row
 
 
 class Sheet(QDialog):
@@ -38,10 +49,10 @@ class Sheet(QDialog):
 
 
 def ask(parent: QWidget, heading: str, details: str, *, yes: str, no: str, then: Callable[[], None]) -> None:
-    """A question on which Enter and Escape both mean no."""
+    """A question on which Enter and Escape both mean no, and neither answer is made to stand out."""
     sheet = Sheet(parent, heading, details, width=420)
     refusal = button(no, sheet.reject)
-    sheet.end_with([], [refusal, button(yes, sheet.accept, primary=True)])
+    sheet.end_with([], [refusal, button(yes, sheet.accept)])
     refusal.setDefault(True)
     refusal.setFocus()
     sheet.accepted.connect(then)
@@ -57,10 +68,20 @@ def paragraph(text: str = "", **style: object) -> QLabel:
     return made
 
 
-def announce(status: QLabel, text: str) -> None:
+def announce(status: QLabel, news: str | TelltaleError) -> None:
     """Show news, and have a screen reader say it."""
-    status.setText(text)
-    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(status, text))
+    status.setText(str(news))
+    restyle(status, tone="doubtful" if isinstance(news, TelltaleError) else "")
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(status, str(news)))
+
+
+def choice_box(*, editable: bool = False) -> QComboBox:
+    """As narrow as its place asks, with a list that drops below it and marks the current row in the theme's colour."""
+    box = QComboBox(editable=editable, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setItemDelegate(QStyledItemDelegate(box))
+    box.setStyleSheet("QComboBox { combobox-popup: 0; } QListView { border-radius: 0; }")
+    return box
 
 
 def rename(target: QPushButton, text: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from telltale.backends.endpoints import Endpoint
 from telltale.errors import TelltaleError
@@ -15,7 +15,7 @@ from telltale.keys import forget_key, save_key
 from telltale.models import open_shelf
 from telltale.models.shelf import State
 from telltale.settings import BUILTIN, Choice, Settings, load_settings, save_settings
-from telltale_app.gui.deep_read.parts import ask, plain_tip
+from telltale_app.gui.deep_read.parts import ask, choice_box, plain_tip
 from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.deep_read.task import Task
 from telltale_app.gui.widgets import label, row
@@ -47,8 +47,8 @@ class EnginePicker(QWidget):
         except TelltaleError as error:
             self._note(error)
 
-        self._box = QComboBox(minimumContentsLength=11)
-        self._box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._box = choice_box()
+        self._box.setMinimumContentsLength(11)
         self._box.setAccessibleName("Engine")
         self._box.activated.connect(lambda row: self._choose(self._choices[row]))
         self._where = label(wrap=False, muted=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from telltale.backends.endpoints import OPENAI_MODEL, PRESETS, Endpoint, parse_endpoint
 from telltale.backends.openai import OpenAIModel
@@ -12,7 +12,7 @@ from telltale.errors import TelltaleError
 from telltale.keys import clean_key
 from telltale.settings import Choice
 from telltale_app.gui.deep_read.connection import Outcome, try_out
-from telltale_app.gui.deep_read.parts import Sheet, announce, paragraph
+from telltale_app.gui.deep_read.parts import Sheet, announce, choice_box, paragraph
 from telltale_app.gui.deep_read.task import Task
 from telltale_app.gui.widgets import button
 
@@ -30,12 +30,11 @@ class ServerDialog(Sheet):
         self._server: OpenAIModel | None = None
         self._task = Task(self)
 
-        self._service = QComboBox()
+        self._service = choice_box()
         self._service.addItems([*PRESETS, _OTHER])
         self._address = QLineEdit(placeholderText="https://example.com/v1")
         self._key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        self._model = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._model = choice_box(editable=True)
         entry = QLineEdit(placeholderText="Test the connection to list the models")
         entry.setStyleSheet("padding: 0; border: none; background: transparent;")  # The box around it has all three.
         self._model.setLineEdit(entry)
@@ -122,8 +121,8 @@ class ServerDialog(Sheet):
         self.accept()
         self.chosen.emit(Choice("openai", model, endpoint.url), key)
 
-    def _tell(self, news: object) -> None:
-        announce(self._status, str(news))
+    def _tell(self, news: str | TelltaleError) -> None:
+        announce(self._status, news)
 
     def _hang_up(self) -> None:
         self._task.cancel()

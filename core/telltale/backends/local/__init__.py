@@ -36,6 +36,8 @@ def open_transformers(source: str | None) -> HostedModel:
         _require("transformers", "bitsandbytes")
     folder, name = Path(os.path.expanduser(place)).absolute(), parts[0]  # noqa: PTH111 (Path's raises on "~nobody")
     if os.path.isdir(folder):  # noqa: PTH112 (Path's raises on a name that is too long)
+        if not any(folder.glob("config.json")) and not any(folder.glob("adapter_config.json")):
+            raise BackendError("bad_model", f"{folder} holds no model: it has no config.json or adapter_config.json.")
         place, name = str(folder), folder.name + name.removeprefix(place)
     elif not _HUB_ID.fullmatch(place):
         raise BackendError("no_model", f"{place} is neither a model's folder nor a hub id such as owner/name.")

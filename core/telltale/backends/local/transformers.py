@@ -18,6 +18,8 @@ class TransformersRuntime:
     def __init__(self, source: str, bits: int | None) -> None:
         is_adapter = _file(source, "adapter_config.json") is not None
         base = str(PeftConfig.from_pretrained(source).base_model_name_or_path) if is_adapter else source
+        if Path(base).is_absolute() and not Path(base).is_dir():
+            raise ValueError(f"its base is not at {base}. Correct base_model_name_or_path in adapter_config.json.")
         self._tokenizer: Any = AutoTokenizer.from_pretrained(
             source if _file(source, "tokenizer_config.json") else base, trust_remote_code=False
         )

@@ -18,6 +18,7 @@ from telltale.wording import quoted, say
 
 _FEWEST_WORDS = 3
 _QUOTED = re.compile(r""""([^"]+)"|(?<!\w)'((?:[^']|(?<=\w)'(?=\w))+)'(?!\w)""")
+_ACCUSATION = re.compile(r"\b(?:lie[sd]?|lying|liar|dishonest|madman|insane|crazy|delusional)\b", re.IGNORECASE)
 
 
 def findings(source: Source, anchors: Anchors, claims: Sequence[Claim], known: Sequence[Finding]) -> Iterator[Finding]:
@@ -64,9 +65,11 @@ def _finding(source: Source, tic: Tic, span: Range, other: Range | None, why: st
 
 
 def _checked(explanation: str, anchors: Anchors) -> str:
-    """A model's explanation as one tidy line, or nothing if it is a scrap, copies the text, or misquotes it."""
+    """A model's explanation as one tidy line, or nothing if it is a scrap, copies or misquotes the text, or accuses."""
     line = " ".join("".join(each if each.isprintable() else " " for each in explanation).split())
     quotes = (double or single for double, single in _QUOTED.findall(as_prose(line)))
+    if _ACCUSATION.search(_QUOTED.sub("", as_prose(line))):  # Telltale says how a narrator sounds, never what they are.
+        return ""
     if len(line.split()) < _FEWEST_WORDS or anchors.has(line) or not all(map(anchors.has, quotes)):
         return ""
     if len(line) <= LONGEST_EXPLANATION and line.rstrip("\"'”’)")[-1:] in (".", "!", "?"):

@@ -55,13 +55,18 @@ class Reading:
 
     def take_claims(self, claims: Sequence[Sequence[Claim]]) -> None:
         findings: list[Finding] = []
+        placed: list[bool] = []
         for passage, own in zip(self.passages, claims, strict=True):
             anchors = Anchors(self._source.prose, passage.ranges)
             findings += grounding.findings(self._source, anchors, own, self.result.findings)
-            if not all(anchors.find(claim.quote, claim.context) for claim in own):
-                self.caveats.add("quotes_dropped")
+            placed += (anchors.find(claim.quote, claim.context) is not None for claim in own)
             if len(own) == self._reader.most_claims(passage.text) or (own and own.count(own[-1]) >= MOST_REPEATS):
                 self.caveats.add("more_tics")
+        if not all(placed):
+            self.caveats.add("quotes_dropped")
+        if placed and not any(placed):  # A model that cannot quote has not found the wording clean.
+            self.caveats.add("builtin_findings")
+            return
         self.result = replace(self.result, findings=findings)
         self._set(Form.INTRA_NARRATIONAL, wording_verdict(findings, None, self._source.kind))
 
