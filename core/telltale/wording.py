@@ -16,7 +16,7 @@ CLEAR = 0.6
 _QUOTE_LENGTH = 80
 
 
-def say(key: str, kind: Kind | None = None, **values: object) -> str:
+def say(key: str, kind: Kind | None = None, /, **values: object) -> str:
     """The sentence under a dotted key. A kind of writing may have its own, under `kinds.KIND.KEY`."""
     sentences = _sentences()
     return (sentences.get(f"kinds.{kind}.{key}") or sentences[key]).format(**values)

@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLabel
 
 from telltale import Form, Tic
 from telltale_app.gui.theme import DARK, DASHES, LIGHT, current_theme
@@ -44,6 +45,22 @@ def test_a_dismissal_survives_edits_and_a_restart_and_can_be_undone(launch):
     second.click(second.window.status.dismissed)
     second.click(second.dialog.remove)
     assert second.highlights == ["I think", "sort of"]
+
+
+def test_two_windows_do_not_lose_each_others_dismissals(launch, qtbot):
+    first, second = launch(), launch()
+    for writer in (second, first):
+        writer.window.activateWindow()
+        qtbot.waitUntil(writer.window.isActiveWindow)
+        writer.paste(DRAFT)
+        writer.press("F8")
+        writer.click(writer.popup.keep)
+    assert len(launch().window.memory.now.dismissals) == 2
+
+
+def test_shift_and_enter_make_an_ordinary_line_break(writer):
+    writer.press("Shift+Return")
+    assert writer.editor.text() == "\n"
 
 
 def test_a_verdict_can_be_dismissed_and_the_papers_names_are_a_setting(writer):
@@ -100,8 +117,6 @@ def test_damaged_preferences_are_set_aside_with_a_message(launch, home):
 
 
 def test_the_guide_names_every_tic_and_form(writer):
-    from PySide6.QtWidgets import QLabel
-
     writer.press("F1")
     shown = {each.text() for each in writer.dialog.findChildren(QLabel)}
     assert {"Hedging", "Expecting disbelief", "Wording", "Other voices", "Persona"} <= shown

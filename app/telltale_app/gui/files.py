@@ -71,7 +71,7 @@ class Files(QObject):
     def recover(self, wanted: Path | None) -> bool:
         """Bring back the text of a window that was killed: that of the wanted file, or else any."""
         try:
-            draft = self._recovery.recover(wanted and str(wanted.absolute()))
+            draft = self._recovery.recover(str(wanted.absolute()) if wanted else None)
         except TelltaleError as error:
             self.noted.emit(str(error))
             return False

@@ -15,10 +15,12 @@ class Toolbar(QToolBar):
     def __init__(self, menus: Menus, memory: Memory, deep_read: QWidget) -> None:
         super().__init__(movable=False)
         self.setAccessibleName("Toolbar")
-        export = QPushButton("Export", accessibleName="Export")
+        export = QPushButton("Export")
+        export.setAccessibleName("Export")
         export.setProperty("menu", True)
         export.setMenu(menus.export)
-        self.kind = QComboBox(accessibleName="Kind of writing")
+        self.kind = QComboBox()
+        self.kind.setAccessibleName("Kind of writing")
         self.kind.addItems([say(f"kinds.{kind}.name") if kind else "Anything" for kind in _KINDS])
         self.kind.activated.connect(lambda index: memory.change(kind=_KINDS[index]))
         self._memory = memory

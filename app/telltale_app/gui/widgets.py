@@ -22,7 +22,8 @@ def label(text: str = "", *, wrap: bool = True, **style: object) -> QLabel:
 
 
 def button(text: str, on_click: Callable[[], object], **style: object) -> QPushButton:
-    made = QPushButton(literal(text), accessibleName=text, autoDefault=False)
+    made = QPushButton(literal(text), autoDefault=False)
+    made.setAccessibleName(text)
     made.clicked.connect(lambda: on_click())
     restyle(made, **style)
     return made

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
@@ -29,7 +29,8 @@ _PANEL_WIDTH = 490
 
 class Window(QMainWindow):
     def __init__(self, folder: Path) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.memory = Memory(folder)
         trouble = self.memory.load()
         self._apply_theme()
@@ -56,6 +57,10 @@ class Window(QMainWindow):
 
     def show_dismissals(self) -> None:
         DismissalsDialog(self, self.memory).present()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.memory.catch_up()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.let_go())

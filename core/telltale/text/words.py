@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
+from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
-_TOKEN = re.compile(r"[^\W_]+(?:['`][^\W_]+)*|[^\s_*]")
+_TOKEN = re.compile(r"([^\W_]+(?:['`][^\W_]+)*|[^\s_*])")
 _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
 _NEGATED = ("do", "does", "did", "is", "are", "was", "were", "have", "has", "had", "could", "would", "should", "must")
 _IRREGULAR = {
@@ -45,16 +47,17 @@ class Words(NamedTuple):
 
 
 def words(prose: str) -> Words:
-    found = Words([], [], [])
-    for token in _TOKEN.finditer(prose):
-        for spelling in _spell_out(token[0].lower().replace("`", "'")):
-            found.spellings.append(spelling)
-            found.starts.append(token.start())
-            found.ends.append(token.end())
-    return found
+    pieces = _TOKEN.split(prose)  # Gaps and tokens by turns. A loop over matches would take three times as long.
+    bounds = list(accumulate(map(len, pieces)))
+    spelled = list(map(_spell_out, pieces[1::2]))
+    counts = list(map(len, spelled))
+    starts, ends = (list(chain.from_iterable(map(repeat, bounds[side::2], counts))) for side in (0, 1))
+    return Words(list(chain.from_iterable(spelled)), starts, ends)
 
 
-def _spell_out(word: str) -> list[str]:
+@lru_cache(20_000)
+def _spell_out(token: str) -> list[str]:
+    word = token.lower().replace("`", "'")
     if word in _SPELLED_OUT:
         return _SPELLED_OUT[word]
     if "'" in word:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import telltale
 from telltale import Form, Kind, Label, TelltaleError, Tic
 from telltale.engines.builtin.engine import BuiltinEngine
+from telltale.engines.builtin.model import Model
 from telltale.limits import MAX_CHARACTERS
 from telltale.taxonomy import MODELLED_FORMS, wording_label
 
@@ -66,8 +67,6 @@ def test_any_sequence_of_edits_ends_in_the_same_report_as_a_fresh_analysis(engin
 
 
 def test_an_edit_rereads_only_the_windows_near_it(monkeypatch):
-    from telltale.engines.builtin.model import Model
-
     windows, read = [], Model.read
     monkeypatch.setattr(Model, "read", lambda *arguments: windows.append(arguments[1]) or read(*arguments))
     engine = BuiltinEngine.load()

@@ -34,7 +34,8 @@ def calibrate(scorer: Scorer, passages: Sequence[Passage], recipe: Recipe) -> Ca
         ranked = sorted(section.candidates, key=lambda each: (each.sure, each.score), reverse=True)
         features += [span_features(each) for each in ranked]
         hits += matched([(each.tic, each.range) for each in ranked], passage.tics)
-    sharpness, biases = {}, {}
+    sharpness: dict[str, float] = {}
+    biases: dict[str, float] = {}
     for form in MODELLED_FORMS:
         sharpness[form.value], own = _fit_verdicts(form, scored, recipe.rare_label_boost)
         biases |= own

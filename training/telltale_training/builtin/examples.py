@@ -72,9 +72,10 @@ def _example(passage: Passage, tokenizer: Tokenizer, priors: Mapping[Form, Float
     for form in MODELLED_FORMS:
         for quotation in passage.evidence.get(form, ()):
             evidence[_touched(ranges, quotation), TRAITS.index(passage.labels[form])] = 1
-    weights = np.maximum(weights, evidence).astype(np.float32)
     verdicts = {form: _target(passage, form, also_share) for form in MODELLED_FORMS}
-    return Example(windows, _tics(passage, ranges), evidence, weights, verdicts, priors)
+    return Example(
+        windows, _tics(passage, ranges), evidence, np.maximum(weights, evidence, dtype=np.float32), verdicts, priors
+    )
 
 
 def _touched(ranges: Integers, span: Range) -> Integers:

@@ -12,7 +12,8 @@ from telltale_app.gui.widgets import button, column, label
 class EntriesDialog(Sheet):
     def __init__(self, parent: QWidget, heading: str, introduction: str, *, empty: str, removal: str) -> None:
         super().__init__(parent, heading, introduction)
-        self.list = QListWidget(accessibleName=heading)
+        self.list = QListWidget()
+        self.list.setAccessibleName(heading)
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(220)

@@ -13,8 +13,10 @@ class PhrasesDialog(EntriesDialog):
     def __init__(self, parent: QWidget, memory: Memory) -> None:
         super().__init__(parent, "Your own phrases", say("window.phrases"), empty="No phrases yet.", removal="Remove")
         self._memory = memory
-        self.phrase = QLineEdit(placeholderText="A word or phrase", accessibleName="Phrase", maxLength=200)
-        self.tic = QComboBox(accessibleName="Kind of tic")
+        self.phrase = QLineEdit(placeholderText="A word or phrase", maxLength=200)
+        self.phrase.setAccessibleName("Phrase")
+        self.tic = QComboBox()
+        self.tic.setAccessibleName("Kind of tic")
         self.tic.addItems([say(f"tics.{tic}.name") for tic in Tic])
         self.add = button("Add", self._add, primary=True)
         self.body.insertLayout(self.body.indexOf(self.list), row(self.phrase, self.tic, self.add))

@@ -8,7 +8,8 @@ from telltale_app.gui.widgets import button, row
 
 class Banner(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.message = paragraph()
         layout = row(self.message, button("Close", self.hide, quiet=True), margins=(16, 9, 10, 9), spacing=12)
         layout.setStretch(0, 1)

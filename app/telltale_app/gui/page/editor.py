@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QRectF, Signal
-from PySide6.QtGui import QFont, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTextBlock, QTextCursor
+from PySide6.QtGui import (
+    QFont,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QPlainTextEdit
 
 from telltale import Fix
@@ -32,7 +42,10 @@ class Editor(QPlainTextEdit):
     refused = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(objectName="editor", accessibleName="Your text", tabChangesFocus=True, mouseTracking=True)
+        super().__init__(tabChangesFocus=True)
+        self.setObjectName("editor")
+        self.setAccessibleName("Your text")
+        self.setMouseTracking(True)
         self.setPlaceholderText("Paste or type a review, cover letter, essay or story…")
         self.marks = Marks()
         self.set_zoom(0)
@@ -110,6 +123,12 @@ class Editor(QPlainTextEdit):
                 m for m, area in self._visible_areas(QRect(point.toPoint(), point.toPoint())) if area.contains(point)
             ]
             self.hovered.emit(min(under, key=lambda mark: mark.end - mark.start, default=None))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.InsertLineSeparator):
+            self.insertPlainText("\n")  # Qt would put U+2028, which few programs show as a line break.
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre_column()

@@ -13,10 +13,13 @@ from telltale_app.gui.widgets import button, column, label, row
 
 class FindBar(QFrame):
     def __init__(self, editor: Editor) -> None:
-        super().__init__(objectName="find")
+        super().__init__()
+        self.setObjectName("find")
         self._editor = editor
-        self.wanted = QLineEdit(placeholderText="Find", accessibleName="Find")
-        self.replacement = QLineEdit(placeholderText="Replace with", accessibleName="Replace with")
+        self.wanted = QLineEdit(placeholderText="Find")
+        self.wanted.setAccessibleName("Find")
+        self.replacement = QLineEdit(placeholderText="Replace with")
+        self.replacement.setAccessibleName("Replace with")
         self.outcome = label(wrap=False, muted=True)
         previous, following = (button(name, partial(self.go, forward=name == "Next")) for name in ("Previous", "Next"))
         one, every = button("Replace", self.replace), button("Replace all", self.replace_all)

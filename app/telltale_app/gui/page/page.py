@@ -15,7 +15,8 @@ from telltale_app.gui.widgets import column
 
 class Page(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="page")
+        super().__init__()
+        self.setObjectName("page")
         self.banner, self.editor = Banner(), Editor()
         self.find_bar, self.popup, self.strip = FindBar(self.editor), Popup(self.editor), Strip(self.editor)
         self.setLayout(column(self.banner, self.find_bar, self.editor, self.strip, spacing=0))

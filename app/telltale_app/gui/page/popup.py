@@ -24,7 +24,8 @@ class Popup(QFrame):
     related_chosen = Signal(object)
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__(editor, objectName="popup")
+        super().__init__(editor)
+        self.setObjectName("popup")
         self._editor = editor
         self._mark: Mark | None = None
         self._hovered: Mark | None = None
@@ -37,7 +38,8 @@ class Popup(QFrame):
         self.keep = button("Keep", partial(self._dismiss, Scope.FINDING))
         self.related = button("Other half", self._show_related)
         self.rewrite = button("Rewrite", lambda: self.rewrite_wanted.emit(self._mark))
-        self.ignore = QPushButton("Ignore", accessibleName="Ignore")
+        self.ignore = QPushButton("Ignore")
+        self.ignore.setAccessibleName("Ignore")
         self.ignore.setProperty("menu", True)
         menu = QMenu(self)
         self.ignore.setMenu(menu)

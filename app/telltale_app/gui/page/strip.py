@@ -15,9 +15,9 @@ class Strip(QWidget):
     """The Mark nearest to a click."""
 
     def __init__(self, editor: Editor) -> None:
-        super().__init__(
-            accessibleName="Where the findings fall", toolTip="Where the findings fall. Click to go there."
-        )
+        super().__init__()
+        self.setAccessibleName("Where the findings fall")
+        self.setToolTip("Where the findings fall. Click to go there.")
         self._editor = editor
         self.setFixedHeight(30)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

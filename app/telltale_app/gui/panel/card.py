@@ -20,11 +20,15 @@ class Card(QFrame):
 
     def __init__(self, form: Form) -> None:
         name = say(f"forms.{form}.name")
-        super().__init__(objectName="card", accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._form = form
         self._label: Label | None = None
         self.confidence = label(wrap=False, muted=True, role="footnote")
-        self._meter = QProgressBar(textVisible=False, accessibleName="Confidence")
+        self._meter = QProgressBar(textVisible=False)
+        self._meter.setAccessibleName("Confidence")
         self._meter.setFixedWidth(44)
         self.headline, self.explanation = label(role="headline"), label()
         self.change = label(muted=True, role="footnote")
@@ -76,7 +80,9 @@ class QuotationButton(QPushButton):
     chosen = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(objectName="quotation", toolTip="Select this in the text")
+        super().__init__()
+        self.setObjectName("quotation")
+        self.setToolTip("Select this in the text")
         self._quotation: Quotation | None = None
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

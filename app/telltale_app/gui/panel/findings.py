@@ -25,11 +25,13 @@ class Findings(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.heading = label(wrap=False, role="eyebrow")
-        self.filters = {tic: QPushButton(self, objectName="filter", checkable=True, checked=True) for tic in Tic}
+        self.filters = {tic: QPushButton(self) for tic in Tic}
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
         self._model = _Model(self)
-        self.list = QListView(uniformItemSizes=True, accessibleName="Findings", iconSize=SWATCH)
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setAccessibleName("Findings")
+        self.list.setIconSize(SWATCH)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self._model)
         self.list.setMinimumHeight(64)
@@ -41,6 +43,8 @@ class Findings(QWidget):
         self.setLayout(layout)
 
         for each in self.filters.values():
+            each.setObjectName("filter")
+            each.setCheckable(True)
             each.setToolTip("Show or hide this kind")
             each.setIconSize(SWATCH * 0.8)
             each.clicked.connect(self._filter)

@@ -33,7 +33,8 @@ class Panel(QStackedWidget):
         verdicts.setLayout(
             column(heading, self.parts, *self.cards.values(), self.footnote, None, margins=(12, 10, 12, 4), spacing=8)
         )
-        scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(verdicts)
         self._results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)

@@ -24,7 +24,8 @@ class Parts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._parts: Sequence[Part] = ()
-        self.chooser = QComboBox(accessibleName="Part of the text", maxVisibleItems=20)
+        self.chooser = QComboBox(maxVisibleItems=20)
+        self.chooser.setAccessibleName("Part of the text")
         self.chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot = Plot()
         self.setLayout(column(self.chooser, self.plot))
@@ -57,7 +58,9 @@ class Plot(QWidget):
     clicked = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(mouseTracking=True, accessibleName="Verdicts through the text")
+        super().__init__()
+        self.setMouseTracking(True)
+        self.setAccessibleName("Verdicts through the text")
         self._parts: Sequence[Part] = ()
         self._current = -1
         self.setFixedHeight(_ROW * (len(Form) + 1) - 4)

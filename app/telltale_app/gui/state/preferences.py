@@ -51,6 +51,15 @@ class Memory(QObject):
             return str(error)
         return None
 
+    def catch_up(self) -> None:
+        """Take in what another window has added, which the next change here would otherwise overwrite."""
+        other = Memory(self._path.parent)
+        if trouble := other.load():
+            self.failed.emit(trouble)
+        elif self._path.exists():
+            stored = other.now
+            self.change(recent_files=stored.recent_files, own_phrases=stored.own_phrases, dismissals=stored.dismissals)
+
     def change(self, **fields: Any) -> None:
         before, self.now = self.now, replace(self.now, **fields)
         if self.now == before:
