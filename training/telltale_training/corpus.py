@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ class Passage:
     tics: tuple[tuple[Tic, Range], ...]
     evidence: Mapping[Form, tuple[Range, ...]]
     also: tuple[Label, ...]
+    reasons: Mapping[Form, str] = field(default_factory=dict)
 
     def drawn(self, share: float) -> bool:
         """Whether the passage falls in a fixed sample of this share. The halves of a minimal pair fall together."""
@@ -62,4 +63,5 @@ def _passage(row: dict[str, Any]) -> Passage:
         tics=tuple((Tic(span["tic"]), located(span)) for span in row["tics"]),
         evidence={Form(form): tuple(map(located, spans)) for form, spans in row["evidence"].items()},
         also=tuple(map(Label, row["also"])),
+        reasons={Form(form): reason for form, reason in row.get("reasons", {}).items()},
     )

@@ -1,0 +1,1 @@
+"""From a researcher's file to passages for training, validation and testing."""

@@ -1,0 +1,176 @@
+"""The settings of a run. docs/training.md explains each."""
+
+import tomllib
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+
+from telltale.documents.faults import naming
+from telltale.errors import TelltaleError
+from telltale.taxonomy import Form
+from telltale_training.methods import Method
+
+VERSION = 1
+JOINT = "joint"
+
+_BUNDLED = Path(__file__).with_name("recipes")
+
+Item = TypeVar("Item")
+Distinct = Annotated[tuple[Item, ...], AfterValidator(lambda items: tuple(dict.fromkeys(items)))]
+Share = Annotated[float, Field(ge=0, lt=1)]
+Column = Literal["id", "text", "domain", "source", "split", "intra_narrational", "inter_narrational", "inter_textual"]
+Quantisation = Literal["Q8_0", "Q4_K_M"]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Data(_Table):
+    columns: dict[Column, str] = {}
+    domains: Distinct[str] = Field(("fiction",), min_length=1)
+    validation_share: Share = 0.1
+    test_share: Share = 0.25
+    most_words: PositiveInt | None = None
+    most_train: PositiveInt | None = None
+    most_validation: PositiveInt | None = None
+    most_test: PositiveInt | None = None
+
+
+class Source(_Table):
+    """A model on one of the editor's backends. With no `model`, it is the recipe's."""
+
+    backend: Literal["transformers", "llama", "openai"] = "transformers"
+    model: str | None = None
+    base_url: str | None = None
+
+
+class Answers(_Table):
+    runs: PositiveInt = 5
+    temperature: float = Field(0.7, ge=0)
+    top_p: float = Field(0.9, gt=0, le=1)
+    decoding: Literal["free", "letters"] = "free"
+    max_tokens: PositiveInt = 16
+
+
+class Schedule(_Table):
+    epochs: PositiveInt = 3
+    learning_rate: PositiveFloat = 2e-4
+    batch_size: PositiveInt = 1
+    accumulation: PositiveInt = 8
+    checkpoint_steps: PositiveInt = 10
+    recompute_activations: bool = False
+
+
+class Tuning(Schedule):
+    joint: bool = False
+    stage_epochs: tuple[PositiveInt, PositiveInt] | None = None
+    rank: PositiveInt = 8
+    alpha: PositiveInt = 8
+    dropout: Share = 0
+    targets: tuple[str, ...] | Literal["all-linear"] = ("q_proj", "v_proj")
+    recompute_activations: bool = True
+
+
+class Classifiers(Schedule):
+    bert: str = "google-bert/bert-base-uncased"
+    modernbert: str = "answerdotai/ModernBERT-base"
+    learning_rate: PositiveFloat = 5e-5
+    batch_size: PositiveInt = 8
+    accumulation: PositiveInt = 1
+    checkpoint_steps: PositiveInt = 50
+
+
+class Analysis(Source):
+    enabled: bool = True
+
+
+class Export(_Table):
+    methods: Distinct[Literal["curriculum", "random_halves", "fine_tuned"]] = ("curriculum",)
+    gguf: Distinct[Quantisation] = ("Q8_0", "Q4_K_M")
+    sample: PositiveInt = 20
+    least_agreement: float = Field(0.8, ge=0, le=1)
+
+
+class Recipe(_Table):
+    version: int = Field(VERSION, le=VERSION)
+    model: str = Field(min_length=1)
+    bits: Literal[4, 8, 16] = 8
+    seed: int = Field(1, ge=0, lt=2**31)
+    forms: Distinct[Form] = Field(tuple(Form), min_length=1)
+    methods: Distinct[Method] = Field(tuple(Method), min_length=1)
+    paper_model: Literal["Llama3.1-8B", "Llama3.3-70B", "Mistral-7B", "Phi3-medium", "GPT-4o mini", "o3-mini"] = (
+        "Llama3.1-8B"
+    )
+    data: Data = Data()
+    prompting: Source = Source()
+    answers: Answers = Answers()
+    tuning: Tuning = Tuning()
+    classifiers: Classifiers = Classifiers()
+    analysis: Analysis = Analysis()
+    export: Export = Export()
+
+    @property
+    def adapters(self) -> dict[str, tuple[Form, ...]]:
+        """Each adapter's name, and the forms that it learns."""
+        return {JOINT: self.forms} if self.tuning.joint else {form.value: (form,) for form in self.forms}
+
+    @property
+    def exported(self) -> list[Method]:
+        return self.among(self.export.methods)
+
+    def among(self, methods: Collection[str]) -> list[Method]:
+        """Those of the methods that this recipe runs."""
+        return [method for method in Method if method in self.methods and method in methods]
+
+
+def bundled() -> dict[str, Path]:
+    """The recipes by name. The built-in engine's is for another program."""
+    return {path.stem: path for path in sorted(_BUNDLED.glob("*.toml")) if path.stem != "builtin"}
+
+
+def find_recipe(name: str) -> Path:
+    if name not in bundled() and not Path(name).is_file():
+        raise TelltaleError("no_recipe", f"{name} is neither a file nor a bundled recipe: {', '.join(bundled())}.")
+    return bundled().get(name, Path(name))
+
+
+def read_recipe(name: str, changes: Iterable[str] = ()) -> Recipe:
+    """A bundled recipe or a file, with each `table.key=value` in `changes` applied."""
+    path = find_recipe(name)
+    with naming(name):
+        try:
+            fields = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except ValueError as error:
+            raise TelltaleError("bad_recipe", f"This is not TOML in UTF-8: {error}.") from error
+        for change in changes:
+            key, equals, value = change.partition("=")
+            if not equals:
+                raise TelltaleError("usage", f"--set takes KEY=VALUE, and {change!r} has no value.")
+            fields = _changed(fields, key.strip().split("."), _value(value.strip()))
+        try:
+            return Recipe.model_validate(fields)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            place = ".".join(part for part in map(str, fault["loc"]) if "[" not in part)
+            cause = "There is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+            raise TelltaleError("bad_recipe", f"{place}: {cause}.") from error
+
+
+def _changed(table: object, keys: Sequence[str], value: object) -> Any:
+    if not keys:
+        return value
+    fields = table if isinstance(table, dict) else {}
+    return {**fields, keys[0]: _changed(fields.get(keys[0]), keys[1:], value)}
+
+
+def _value(written: str) -> object:
+    """A TOML value. Quotation marks are a nuisance in a shell, so words need none, even in a list."""
+    try:
+        return tomllib.loads(f"value = {written}")["value"]
+    except tomllib.TOMLDecodeError:
+        if written.startswith("[") and written.endswith("]"):
+            return [item.strip() for item in written[1:-1].split(",")]
+        return written
