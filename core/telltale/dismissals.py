@@ -57,8 +57,8 @@ class Dismissal:
     def describe(self) -> str:
         if self.scope is Scope.VERDICT:
             return say("dismissals.verdict", name=say(f"labels.{self.subject}.clear"))
-        place = quoted(f"{self.before} {self.phrase} {self.after}")
-        return say(f"dismissals.{self.scope}", name=say(f"tics.{self.subject}.name"), quote=place)
+        name, nearby = say(f"tics.{self.subject}.name"), quoted(self.after or self.before)
+        return say(f"dismissals.{self.scope}", name=name, quote=quoted(self.phrase), nearby=nearby)
 
 
 @dataclass(frozen=True)

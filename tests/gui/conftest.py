@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
 from telltale_app.gui.application import prepare
+from telltale_app.gui.deep_read.parts import Sheet
 from telltale_app.gui.window import Window
 
 
@@ -66,7 +67,11 @@ class Writer:
         self.monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
 
     def will_answer(self, name):
-        self.monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton[name])
+        def press(sheet):
+            next(each for each in sheet.findChildren(QPushButton) if each.text() == name).click()
+            return sheet.result()
+
+        self.monkeypatch.setattr(Sheet, "exec", press)
 
 
 @pytest.fixture

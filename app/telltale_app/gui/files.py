@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from telltale import TelltaleError
 from telltale.documents import SUFFIXES
 from telltale.wording import say
+from telltale_app.gui.dialogs.unsaved import Answer, ask_about_unsaved
 from telltale_app.gui.page.editor import Editor
 from telltale_app.gui.state.exporting import Export
 from telltale_app.gui.state.line_ends import as_edited
@@ -19,7 +20,6 @@ from telltale_app.gui.state.review import Shown
 from telltale_app.gui.state.samples import Sample
 
 _SPARE_COPY_MS = 1500
-_Answer = QMessageBox.StandardButton
 
 
 class Files(QObject):
@@ -112,14 +112,8 @@ class Files(QObject):
     def let_go(self, *, keep_spare: bool = False) -> bool:
         """Whether the text may be replaced. Asks first if it has unsaved changes."""
         if self._is_unsaved():
-            question = QMessageBox(self._window, textFormat=Qt.TextFormat.PlainText)
-            question.setWindowTitle("Unsaved changes")
-            question.setText(say("window.unsaved", name=self.manuscript.name))
-            question.setStandardButtons(_Answer.Save | _Answer.Discard | _Answer.Cancel)
-            question.setDefaultButton(_Answer.Save)
-            answer = question.exec()
-            question.deleteLater()
-            if answer == _Answer.Cancel or (answer == _Answer.Save and not self.save()):
+            answer = ask_about_unsaved(self._window, self.manuscript.name)
+            if answer is Answer.CANCEL or (answer is Answer.SAVE and not self.save()):
                 return False
         if not keep_spare:
             self._spare.stop()

@@ -1,5 +1,6 @@
 """News above the text. It never takes the focus, or stops the writer."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from telltale_app.gui.deep_read.parts import announce, paragraph
@@ -11,6 +12,7 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.message = paragraph()
+        self.message.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         layout = row(self.message, button("Close", self.hide, quiet=True), margins=(16, 9, 10, 9), spacing=12)
         layout.setStretch(0, 1)
         self.setLayout(layout)

@@ -81,8 +81,10 @@ class Editor(QPlainTextEdit):
 
     def scroll_to(self, position: int) -> None:
         position = min(position, self.document().characterCount() - 1)
+        # Qt scrolls no further than it must, so coming from the end leaves the position at the top.
+        self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
         self.setTextCursor(self._cursor(position, position))
-        self.centerCursor()
+        self.ensureCursorVisible()
 
     def apply(self, fix: Fix, mark: Mark) -> None:
         """Make a mark's fix, as one undo step. The mark may have moved since the fix was worked out."""

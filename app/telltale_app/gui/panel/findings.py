@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QListView, QPushButton, QWidget
 
 from telltale import Finding, Tic
 from telltale.wording import quoted, say
-from telltale_app.gui.widgets import SWATCH, column, label, swatch
+from telltale_app.gui.widgets import SWATCH, column, label, restyle, swatch
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -61,6 +61,7 @@ class Findings(QWidget):
             each.setAccessibleName(f"Show {say(f'tics.{tic}.many')}: {counts[tic]}")
             each.setIcon(icons[tic])
             each.setChecked(tic not in filtered)
+            restyle(each, muted=tic in filtered)
             each.setVisible(tic in counts)
         for place, tic in enumerate(tic for tic in Tic if tic in counts):
             self._grid.addWidget(self.filters[tic], *divmod(place, _FILTERS_IN_A_ROW))

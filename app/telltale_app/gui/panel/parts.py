@@ -94,7 +94,9 @@ class Plot(QWidget):
                     width = min(max(place.width() - 1, place.width() * 0.7), _WIDEST_BAR)
                     height = 2 + (_ROW - 6) * _doubt(verdict)
                     bar = QRectF(place.center().x() - width / 2, floor - height, width, height)
-                    painter.fillRect(bar, QColor(theme.of_label(verdict.label)))
+                    colour = QColor(theme.of_label(verdict.label))
+                    colour.setAlphaF(0.45 if verdict.label is Label.NONE else 1)
+                    painter.fillRect(bar, colour)
             self._name_parts(painter)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
