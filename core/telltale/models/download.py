@@ -92,6 +92,7 @@ def _chunks(entry: Entry, position: int) -> Iterator[bytes]:
                 position += len(chunk)
                 yield chunk
     except HTTPError as error:
+        assert error.response is not None
         status = f"{error.response.status_code} {error.response.reason}"
         raise TelltaleError("download_failed", f"{host} did not hand over {entry.title}: {status}.") from error
     except (EOFError, OSError, StreamError) as error:

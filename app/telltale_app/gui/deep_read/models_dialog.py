@@ -47,7 +47,7 @@ class ModelsDialog(Sheet):
         self._downloading: Model | None = None
         self._task = Task(self)
 
-        self._table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
+        self._table = QTreeWidget()
         self._table.setAccessibleName("Models")
         self._details, self._status = paragraph(muted=True), paragraph()
         self._progress = thin_progress("Download progress", height=6)
@@ -72,6 +72,8 @@ class ModelsDialog(Sheet):
     def _lay_out(self) -> None:
         line = self.fontMetrics().lineSpacing()
         self._table.setHeaderLabels(_COLUMNS)
+        self._table.setRootIsDecorated(False)
+        self._table.setAllColumnsShowFocus(True)
         self._table.setFixedHeight(10 * line)
         self._table.header().setStretchLastSection(False)
         self._table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from llguidance.hf import from_tokenizer
@@ -34,7 +34,7 @@ class TransformersRuntime:
         endings = {self._tokenizer.eos_token_id, *(declared if isinstance(declared, list) else [declared])}
         self.endings = sorted(endings - {None})
         size = max(config.vocab_size, len(self._tokenizer))
-        self.vocabulary = from_tokenizer(self._tokenizer, n_vocab=size, eos_token=self.endings)
+        self.vocabulary = from_tokenizer(cast(Any, self._tokenizer), n_vocab=size, eos_token=self.endings)
         self._cache = BatchCache(model.eval())
         context = min(getattr(config, "max_position_embeddings", LARGEST_CONTEXT), LARGEST_CONTEXT)
         batch_size = (8 if device == "cuda" else 4) if self._cache.takes_batches else 1
