@@ -30,7 +30,7 @@ class _Table(BaseModel):
 
 class Data(_Table):
     columns: dict[Column, str] = {}
-    domains: Distinct[str] = Field(("fiction",), min_length=1)
+    domains: Distinct[str] = Field(default=("fiction",), min_length=1)
     validation_share: Share = 0.1
     test_share: Share = 0.25
     most_words: PositiveInt | None = None
@@ -49,8 +49,8 @@ class Source(_Table):
 
 class Answers(_Table):
     runs: PositiveInt = 5
-    temperature: float = Field(0.7, ge=0)
-    top_p: float = Field(0.9, gt=0, le=1)
+    temperature: float = Field(default=0.7, ge=0)
+    top_p: float = Field(default=0.9, gt=0, le=1)
     decoding: Literal["free", "letters"] = "free"
     max_tokens: PositiveInt = 16
 
@@ -91,16 +91,16 @@ class Export(_Table):
     methods: Distinct[Literal["curriculum", "random_halves", "fine_tuned"]] = ("curriculum",)
     gguf: Distinct[Quantisation] = ("Q8_0", "Q4_K_M")
     sample: PositiveInt = 20
-    least_agreement: float = Field(0.8, ge=0, le=1)
+    least_agreement: float = Field(default=0.8, ge=0, le=1)
 
 
 class Recipe(_Table):
-    version: int = Field(VERSION, le=VERSION)
+    version: int = Field(default=VERSION, le=VERSION)
     model: str = Field(min_length=1)
     bits: Literal[4, 8, 16] = 8
-    seed: int = Field(1, ge=0, lt=2**31)
-    forms: Distinct[Form] = Field(tuple(Form), min_length=1)
-    methods: Distinct[Method] = Field(tuple(Method), min_length=1)
+    seed: int = Field(default=1, ge=0, lt=2**31)
+    forms: Distinct[Form] = Field(default=tuple(Form), min_length=1)
+    methods: Distinct[Method] = Field(default=tuple(Method), min_length=1)
     paper_model: Literal["Llama3.1-8B", "Llama3.3-70B", "Mistral-7B", "Phi3-medium", "GPT-4o mini", "o3-mini"] = (
         "Llama3.1-8B"
     )

@@ -1,11 +1,9 @@
 """One adapter's export: merge, convert, check, describe, and add to the user's models."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from telltale.backends.local import open_llama
 from telltale.engines.llm.manifest import write_manifest
 from telltale.errors import TelltaleError
 from telltale.models import open_shelf
@@ -16,7 +14,7 @@ from telltale_training.export.converter import convert
 from telltale_training.export.merge import merge
 from telltale_training.export.quantise import quantise
 from telltale_training.methods import Method
-from telltale_training.prompting.models import open_weights
+from telltale_training.prompting.models import open_gguf, open_weights
 from telltale_training.report.page import render
 from telltale_training.running.job import Job
 from telltale_training.running.progress import tell
@@ -32,7 +30,7 @@ def export(job: Job, method: Method, adapter: str, results: Mapping[str, Any]) -
     if not (folder / MERGED).exists():
         tell(f"Merging {method}: {adapter}")
         merge(recipe.model, job.stage_folders(method, adapter)[-1], script, folder / MERGED)
-    ggufs = {kind: folder / f"{method}-{adapter}-{kind}.gguf" for kind in recipe.export.gguf}
+    ggufs: dict[str, Path] = {kind: folder / f"{method}-{adapter}-{kind}.gguf" for kind in recipe.export.gguf}
     _write_ggufs(folder / MERGED, {kind: path for kind, path in ggufs.items() if not path.exists()}, job.llama_cpp)
     for path in ggufs.values():
         write_manifest(path, script)
@@ -57,7 +55,7 @@ def export(job: Job, method: Method, adapter: str, results: Mapping[str, Any]) -
     return made, warnings
 
 
-def _write_ggufs(merged: Path, targets: Mapping[Any, Path], llama_cpp: Path | None) -> None:
+def _write_ggufs(merged: Path, targets: Mapping[str, Path], llama_cpp: Path | None) -> None:
     if not targets:
         return
     whole = merged.with_name("unquantised.gguf")
@@ -69,14 +67,14 @@ def _write_ggufs(merged: Path, targets: Mapping[Any, Path], llama_cpp: Path | No
     whole.unlink()
 
 
-def _check(job: Job, method: Method, adapter: str, ggufs: Mapping[Any, Path]) -> dict[str, dict[str, float]]:
+def _check(job: Job, method: Method, adapter: str, ggufs: Mapping[str, Path]) -> dict[str, dict[str, float]]:
     recipe, folder = job.recipe, job.out / method / adapter
     quizzes = [job.quiz(method, form) for form in recipe.adapters[adapter]]
     sample = shuffled(job.splits.test, recipe.seed, "agreement")[: recipe.export.sample]
     models = {
         "adapter": open_weights(job.stage_folders(method, adapter)[-1], recipe.bits),
         MERGED: open_weights(folder / MERGED, recipe.bits),
-        **{kind: closing(open_llama(str(path))) for kind, path in ggufs.items()},
+        **{kind: open_gguf(path) for kind, path in ggufs.items()},
     }
     found = {
         name: opinions(each, quizzes, sample, folder / "checks" / f"{name}.jsonl") for name, each in models.items()

@@ -17,8 +17,12 @@ def open_source(source: Source, recipe: Recipe) -> closing[LanguageModel]:
     if source.base_url:
         raise TelltaleError("bad_recipe", f"The {source.backend} backend runs on this computer, and takes no base_url.")
     if source.backend == "llama":
-        return closing(open_llama(name))
+        return open_gguf(name)
     return open_weights(name, 16 if source.model else recipe.bits)  # A source's own name can end in ":8bit".
+
+
+def open_gguf(name_or_path: str | Path) -> closing[LanguageModel]:
+    return closing(open_llama(str(name_or_path)))
 
 
 def open_weights(place: str | Path, bits: int) -> closing[LanguageModel]:

@@ -39,7 +39,7 @@ def run(job: Job) -> dict[str, Any]:
     warn(message for outcome in outcomes for message in outcome.warnings())
     predictions = (json.dumps(each) + "\n" for outcome in outcomes for each in outcome.predictions())
     write_atomically(job.out / "predictions.jsonl", "".join(predictions).encode())
-    results = evaluate(job, outcomes) | {
+    results: dict[str, Any] = evaluate(job, outcomes) | {
         "curricula": {adapter: curriculum.summary() for adapter, curriculum in curricula.items()},
         "training": training_summary(job),
         "analyses": {},

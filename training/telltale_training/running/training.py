@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from accelerate import PartialState
@@ -35,7 +36,7 @@ def train_all(job: Job, curricula: Mapping[str, Curriculum]) -> None:
 def training_summary(job: Job) -> dict[str, dict[str, list[dict[str, Any]]]]:
     """Each stage of each model of each method."""
     recipe = job.recipe
-    folders = {
+    folders: dict[str, dict[str, list[Path]]] = {
         **{each: {name: job.stage_folders(each, name) for name in recipe.adapters} for each in recipe.among(TUNED)},
         **{each: {form: [job.out / each / form] for form in recipe.forms} for each in recipe.among(CLASSIFIERS)},
     }

@@ -61,7 +61,7 @@ def _dependencies(job: Job) -> Iterator[tuple[str, dict[str, object]]]:
 
 def _of(recipe: Recipe, *names: str) -> dict[str, object]:
     """These settings and tables, under the keys that --set takes."""
-    flat = {}
+    flat: dict[str, object] = {}
     for name, value in recipe.model_dump(mode="json", include=set(names)).items():
         flat |= {f"{name}.{key}": each for key, each in value.items()} if isinstance(value, dict) else {name: value}
     return flat

@@ -1,0 +1,90 @@
+import pytest
+
+from telltale_training.curriculum.ranking import Curriculum
+from telltale_training.tuning import lora
+
+pytest_plugins = ["tests.stand_ins"]
+
+
+def seen(command, method, stage):
+    return [
+        name for step in command.read(f"{method}/inter_textual/stage-{stage}/training.json")["order"] for name in step
+    ]
+
+
+def test_fewer_candidates_come_first_and_the_uncounted_last():
+    curriculum = Curriculum({"a": 3, "b": None, "c": 0, "d": 2, "e": 1}, seed=1)
+    assert curriculum.halves == (["c", "e", "d"], ["a", "b"])
+    assert curriculum.summary()["histogram"] == {"0": 1, "1": 1, "2": 1, "3": 1}
+    assert ["1 passages last" in warning for warning in curriculum.warnings("joint")] == [True]
+
+
+def test_ties_break_by_seed_and_too_many_are_warned_of():
+    tied = dict.fromkeys("abcdefghijkl", 2)
+    assert Curriculum(tied, seed=1).halves == Curriculum(tied, seed=1).halves != Curriculum(tied, seed=2).halves
+    assert "degenerate: 100%" in next(Curriculum(tied, seed=1).warnings("joint"))
+
+
+def test_the_model_trains_on_the_easy_half_and_then_on_the_difficult_one(
+    command, counter, scripted_api, unhosted, tiny_llama, monkeypatch
+):
+    from transformers import AutoTokenizer
+
+    tokenizer, load, read = AutoTokenizer.from_pretrained(tiny_llama), lora.load_base, []
+
+    def note(module, inputs):
+        if module.training:
+            read.extend(f"p{text.partition('house number ')[2].split()[0]}" for text in tokenizer.decode(inputs[0]))
+
+    def watched(*arguments):
+        base = load(*arguments)
+        base.get_input_embeddings().register_forward_pre_hook(note)
+        return base
+
+    monkeypatch.setattr(lora, "load_base", watched)
+    settings = (*counter, "methods=[curriculum]", "tuning.stage_epochs=[3, 2]", "tuning.batch_size=2")
+    results = command.run(*settings)
+
+    curriculum = results["curricula"]["inter_textual"]
+    easy, difficult = curriculum["easy"], curriculum["difficult"]
+    assert curriculum["histogram"] == {"0": 0, "1": 7, "2": 0, "3": 7}
+    assert not curriculum["degenerate"]
+    assert {int(name[1:]) % 2 for name in easy} == {0}
+    assert (sorted(read[:21]), sorted(read[21:])) == (sorted(easy * 3), sorted(difficult * 2))
+    assert seen(command, "curriculum", 1) + seen(command, "curriculum", 2) == read
+    assert {"id": easy[0], "counts": {"A": 4, "B": 0, "C": 0, "D": 0}} in command.read("counts/inter_textual.jsonl")
+
+    assert command.run(*settings) == results
+    assert (len(read), len(scripted_api.requests)) == (35, 14)
+
+
+def test_the_control_has_halves_that_ignore_the_counts(command, counter, unhosted):
+    results = command.run(*counter, "methods=[random_halves]", "tuning.epochs=1", "tuning.learning_rate=0.05")
+    first, second = seen(command, "random_halves", 1), seen(command, "random_halves", 2)
+    assert len(first) == len(second) == len({*first, *second}) / 2 == 7
+    assert {int(name[1:]) % 2 for name in first} == {0, 1}
+    earlier, later = results["training"]["random_halves"]["inter_textual"]
+    assert later["losses"][0] < earlier["losses"][0] - 0.5, "the second stage goes on from the first"
+
+
+def test_a_local_model_that_knows_nothing_still_gives_counts_that_parse(command, unhosted):
+    command.run("methods=[curriculum]", "data.most_train=2", "data.most_test=1", "forms=[intra_narrational]")
+    assert [list(each["counts"]) for each in command.read("counts/intra_narrational.jsonl")] == [list("ABCDEFG")] * 2
+
+
+def test_the_loss_is_that_of_the_answer_alone_however_a_batch_is_padded(tiny_llama):
+    import torch
+    from transformers import AutoModelForCausalLM
+
+    from telltale_training.tuning.examples import Example
+
+    model = AutoModelForCausalLM.from_pretrained(tiny_llama)
+    batch = [Example("a", [5, 6, 7, 8, 9, 10], [11, 2]), Example("b", [12, 13], [14, 15, 16, 2])]
+    alone = [
+        model(
+            torch.tensor([[*each.given, *each.wanted]]),
+            labels=torch.tensor([[*[-100] * len(each.given), *each.wanted]]),
+        ).loss.item()
+        for each in batch
+    ]
+    assert lora.answer_loss(model, batch).item() == pytest.approx(sum(alone) / 2, abs=1e-4)
