@@ -64,5 +64,8 @@ def load(path: Path, version: int, parse: Callable[[dict[str, Any]], Stored]) ->
         raise TelltaleError("unreadable", f"{path}: {error.strerror}.") from error
     except (AttributeError, KeyError, TypeError, ValueError):
         cause = "is damaged"
-    aside = path.rename(path.with_name(f"{path.name}.set-aside-{time.time_ns()}"))
+    try:
+        aside = path.rename(path.with_name(f"{path.name}.set-aside-{time.time_ns()}"))
+    except OSError as error:
+        raise TelltaleError("unreadable", f"{path} {cause}, and could not be set aside: {error.strerror}.") from error
     raise TelltaleError("set_aside", f"{path.name} {cause}. It is kept as {aside}.")

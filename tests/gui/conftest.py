@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
 from telltale_app.gui.application import prepare
-from telltale_app.gui.deep_read.parts import Sheet
+from telltale_app.gui.dialogs.sheet import Sheet
 from telltale_app.gui.window import Window
 
 

@@ -1,12 +1,13 @@
 """The row of the commonest commands."""
 
-from PySide6.QtWidgets import QComboBox, QPushButton, QToolBar, QWidget
+from PySide6.QtWidgets import QPushButton, QToolBar, QWidget
 
 from telltale import Kind
 from telltale.wording import say
+from telltale_app.gui.layout import row
 from telltale_app.gui.menus import Menus
 from telltale_app.gui.state.preferences import Memory
-from telltale_app.gui.widgets import button, label, row
+from telltale_app.gui.widgets import button, choice_box, label
 
 _KINDS = (None, *Kind)
 
@@ -19,8 +20,9 @@ class Toolbar(QToolBar):
         export.setAccessibleName("Export")
         export.setProperty("menu", True)
         export.setMenu(menus.export)
-        self.kind = QComboBox()
+        self.kind = choice_box()
         self.kind.setAccessibleName("Kind of writing")
+        self.kind.setMinimumContentsLength(12)
         self.kind.addItems([say(f"kinds.{kind}.name") if kind else "Anything" for kind in _KINDS])
         self.kind.activated.connect(lambda index: memory.change(kind=_KINDS[index]))
         self._memory = memory

@@ -1,18 +1,13 @@
 """Small widgets that show any string as plain text, where Qt would guess at markup."""
 
+import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QProgressBar, QPushButton, QStyledItemDelegate, QWidget
 
-from telltale import Tic
-from telltale_app.gui.theme import DASHES, Theme, current_theme
-
-SWATCH = QSize(24, 14)
-
-Item = QWidget | QLayout | None
-"""None is a stretch."""
+from telltale import TelltaleError
 
 
 def label(text: str = "", *, wrap: bool = True, **style: object) -> QLabel:
@@ -43,43 +38,43 @@ def restyle(widget: QWidget, **style: object) -> None:
         widget.style().polish(widget)
 
 
-def row(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items, margins, spacing)
+def paragraph(text: str = "", **style: object) -> QLabel:
+    """Plain text that can be copied, as an install command or an error needs to be."""
+    made = label(text, wrap=True, **style)
+    made.setAlignment(Qt.AlignmentFlag.AlignTop)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
 
 
-def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items, margins, spacing)
+def announce(status: QLabel, news: str | TelltaleError) -> None:
+    """Show news, and have a screen reader say it."""
+    status.setText(str(news))
+    restyle(status, tone="doubtful" if isinstance(news, TelltaleError) else "")
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(status, str(news)))
 
 
-def paint_highlight(painter: QPainter, area: QRectF, tic: Tic, theme: Theme) -> None:
-    """A tic's tint and underline, as they look in the text."""
-    painter.fillRect(area, theme.tint(tic))
-    pen = QPen(theme.ink(tic), 2, c=Qt.PenCapStyle.FlatCap)
-    if DASHES[tic]:
-        pen.setDashPattern(list(DASHES[tic]))
-    painter.setPen(pen)
-    painter.drawLine(QLineF(area.left(), area.bottom() - 1, area.right(), area.bottom() - 1))
+def choice_box(*, editable: bool = False) -> QComboBox:
+    """As narrow as its place asks, with a list that drops below it and marks the current row in the theme's colour."""
+    box = QComboBox(editable=editable, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setItemDelegate(QStyledItemDelegate(box))
+    box.setStyleSheet("QComboBox { combobox-popup: 0; } QListView { border-radius: 0; }")
+    return box
 
 
-def swatch(tic: Tic) -> QIcon:
-    pixmap = QPixmap(SWATCH * 2)
-    pixmap.setDevicePixelRatio(2)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        paint_highlight(painter, QRectF(0, 0, SWATCH.width(), SWATCH.height()), tic, current_theme())
-    return QIcon(pixmap)
+def rename(target: QPushButton, text: str) -> None:
+    target.setText(text)
+    target.setAccessibleName(text)
 
 
-def _filled(
-    layout: QBoxLayout, items: tuple[Item, ...], margins: tuple[int, int, int, int], spacing: int
-) -> QBoxLayout:
-    layout.setContentsMargins(*margins)
-    layout.setSpacing(spacing)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
-    return layout
+def thin_progress(name: str, height: int) -> QProgressBar:
+    bar = QProgressBar(textVisible=False)
+    bar.setAccessibleName(name)
+    bar.setStyleSheet(f"min-height: {height}px; max-height: {height}px;")
+    bar.hide()
+    return bar
+
+
+def plain_tip(text: str) -> str:
+    return f"<qt>{html.escape(text)}</qt>"

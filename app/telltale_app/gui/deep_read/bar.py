@@ -14,11 +14,11 @@ from telltale.errors import TelltaleError
 from telltale.limits import check_text
 from telltale.settings import BUILTIN
 from telltale.taxonomy import Kind
-from telltale_app.gui.deep_read.parts import rename, thin_progress
 from telltale_app.gui.deep_read.picker import EnginePicker
 from telltale_app.gui.deep_read.reader import Interim, Reader
 from telltale_app.gui.deep_read.task import Task
-from telltale_app.gui.widgets import button, column, restyle, row
+from telltale_app.gui.layout import column, row
+from telltale_app.gui.widgets import button, rename, restyle, thin_progress
 
 _READ = "Deep read"
 

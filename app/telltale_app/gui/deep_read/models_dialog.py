@@ -14,10 +14,10 @@ from telltale.errors import TelltaleError
 from telltale.models.catalogue import readable_size
 from telltale.models.download import Transfer
 from telltale.models.shelf import Model, Shelf, State
-from telltale_app.gui.deep_read.parts import Sheet, announce, ask, paragraph, rename, thin_progress
 from telltale_app.gui.deep_read.task import Task
+from telltale_app.gui.dialogs.sheet import Sheet, ask
 from telltale_app.gui.theme import current_theme
-from telltale_app.gui.widgets import button
+from telltale_app.gui.widgets import announce, button, paragraph, rename, thin_progress
 
 _COLUMNS = ("Model", "Size", "Memory", "Licence", "State")
 _NEXT_STEP = {State.ABSENT: "Download", State.PARTIAL: "Resume"}

@@ -15,10 +15,11 @@ from telltale.keys import forget_key, save_key
 from telltale.models import open_shelf
 from telltale.models.shelf import State
 from telltale.settings import BUILTIN, Choice, Settings, load_settings, save_settings
-from telltale_app.gui.deep_read.parts import ask, choice_box, plain_tip
 from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.deep_read.task import Task
-from telltale_app.gui.widgets import label, row
+from telltale_app.gui.dialogs.sheet import ask
+from telltale_app.gui.layout import row
+from telltale_app.gui.widgets import choice_box, label, plain_tip
 
 if TYPE_CHECKING:
     from telltale_app.gui.deep_read.models_dialog import ModelsDialog

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from telltale.backends.local import install_advice
 from telltale.settings import Choice
-from telltale_app.gui.deep_read.parts import Sheet, paragraph
-from telltale_app.gui.widgets import button, row
+from telltale_app.gui.dialogs.sheet import Sheet
+from telltale_app.gui.layout import row
+from telltale_app.gui.widgets import button, paragraph
 
 
 class WeightsDialog(Sheet):

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from telltale_app.gui.deep_read.parts import Sheet
-from telltale_app.gui.widgets import button, column, label
+from telltale_app.gui.dialogs.sheet import Sheet
+from telltale_app.gui.layout import column
+from telltale_app.gui.widgets import button, label
 
 
 class EntriesDialog(Sheet):

@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from telltale import Form, Tic
 from telltale.wording import say
-from telltale_app.gui.deep_read.parts import Sheet, paragraph
-from telltale_app.gui.widgets import SWATCH, button, column, label, row, swatch
+from telltale_app.gui.dialogs.sheet import Sheet
+from telltale_app.gui.highlight import SWATCH, swatch
+from telltale_app.gui.layout import column, row
+from telltale_app.gui.widgets import button, label, paragraph
 
 
 def show_guide(parent: QWidget) -> None:

@@ -1,12 +1,13 @@
 """The phrases that the writer wants flagged, besides Telltale's own."""
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from telltale import Tic
 from telltale.wording import quoted, say
 from telltale_app.gui.dialogs.entries import EntriesDialog
+from telltale_app.gui.layout import row
 from telltale_app.gui.state.preferences import Memory
-from telltale_app.gui.widgets import button, row
+from telltale_app.gui.widgets import button, choice_box
 
 
 class PhrasesDialog(EntriesDialog):
@@ -15,8 +16,9 @@ class PhrasesDialog(EntriesDialog):
         self._memory = memory
         self.phrase = QLineEdit(placeholderText="A word or phrase", maxLength=200)
         self.phrase.setAccessibleName("Phrase")
-        self.tic = QComboBox()
+        self.tic = choice_box()
         self.tic.setAccessibleName("Kind of tic")
+        self.tic.setMinimumContentsLength(16)
         self.tic.addItems([say(f"tics.{tic}.name") for tic in Tic])
         self.add = button("Add", self._add, primary=True)
         self.body.insertLayout(self.body.indexOf(self.list), row(self.phrase, self.tic, self.add))

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from telltale.wording import say
-from telltale_app.gui.deep_read.parts import Sheet
+from telltale_app.gui.dialogs.sheet import Sheet
 from telltale_app.gui.widgets import button
 
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from telltale_app.gui.deep_read.parts import announce, paragraph
-from telltale_app.gui.widgets import button, row
+from telltale_app.gui.layout import row
+from telltale_app.gui.widgets import announce, button, paragraph
 
 
 class Banner(QFrame):

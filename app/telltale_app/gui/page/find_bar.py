@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from telltale_app.gui.deep_read.parts import announce
+from telltale_app.gui.layout import column, row
 from telltale_app.gui.page.editor import Editor, selected_text
-from telltale_app.gui.widgets import button, column, label, row
+from telltale_app.gui.widgets import announce, button, label
 
 
 class FindBar(QFrame):

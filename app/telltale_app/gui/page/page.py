@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from telltale import Finding
+from telltale_app.gui.layout import column
 from telltale_app.gui.page.banner import Banner
 from telltale_app.gui.page.editor import Editor
 from telltale_app.gui.page.find_bar import FindBar
@@ -10,7 +11,6 @@ from telltale_app.gui.page.marks import Mark, Marks
 from telltale_app.gui.page.popup import Popup
 from telltale_app.gui.page.strip import Strip
 from telltale_app.gui.state.review import Shown
-from telltale_app.gui.widgets import column
 
 
 class Page(QFrame):

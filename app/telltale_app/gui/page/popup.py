@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from telltale.dismissals import Scope
 from telltale.wording import quoted, say
+from telltale_app.gui.highlight import SWATCH, swatch
+from telltale_app.gui.layout import column, row
 from telltale_app.gui.page.editor import Editor
 from telltale_app.gui.page.marks import Mark
-from telltale_app.gui.widgets import SWATCH, button, column, label, literal, row, swatch
+from telltale_app.gui.widgets import button, label, literal
 
 _WIDTH = 400
 _HOVER_MS = 300

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 
 from telltale import Form, Kind, Label, Quotation, Report
 from telltale.wording import change, headline, quoted, say
+from telltale_app.gui.layout import column, row
 from telltale_app.gui.state.review import Shown
-from telltale_app.gui.widgets import button, column, label, literal, restyle, row
+from telltale_app.gui.widgets import button, label, literal, restyle
 
 _MOST_QUOTATIONS = 3
 

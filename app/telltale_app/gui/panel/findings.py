@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QListView, QPushButton, QWidget
 
 from telltale import Finding, Tic
 from telltale.wording import quoted, say
-from telltale_app.gui.widgets import SWATCH, column, label, restyle, swatch
+from telltale_app.gui.highlight import SWATCH, swatch
+from telltale_app.gui.layout import column
+from telltale_app.gui.widgets import label, restyle
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

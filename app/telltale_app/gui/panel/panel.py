@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 from telltale import Form
 from telltale.report import narrowed
 from telltale.wording import say
+from telltale_app.gui.layout import column, row
 from telltale_app.gui.panel.card import Card
 from telltale_app.gui.panel.findings import Findings
 from telltale_app.gui.panel.parts import Parts
 from telltale_app.gui.panel.welcome import Welcome
 from telltale_app.gui.state.review import Shown
-from telltale_app.gui.widgets import button, column, label, row
+from telltale_app.gui.widgets import button, label
 
 
 class Panel(QStackedWidget):

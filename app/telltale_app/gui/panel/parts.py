@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from telltale import Form, Label, Part, Verdict
 from telltale.wording import say
-from telltale_app.gui.deep_read.parts import plain_tip
+from telltale_app.gui.layout import column
 from telltale_app.gui.theme import current_theme
-from telltale_app.gui.widgets import column
+from telltale_app.gui.widgets import choice_box, plain_tip
 
 _ROW = 22
 _NAMES = 84
@@ -24,9 +24,8 @@ class Parts(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._parts: Sequence[Part] = ()
-        self.chooser = QComboBox(maxVisibleItems=20)
+        self.chooser = choice_box()
         self.chooser.setAccessibleName("Part of the text")
-        self.chooser.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.plot = Plot()
         self.setLayout(column(self.chooser, self.plot))
         self.chooser.activated.connect(lambda index: self.chosen.emit(index - 1 if index else None))

@@ -6,8 +6,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from telltale.wording import say
+from telltale_app.gui.layout import column, row
 from telltale_app.gui.state.samples import samples
-from telltale_app.gui.widgets import button, column, label, row
+from telltale_app.gui.widgets import button, label
 
 
 class Welcome(QWidget):

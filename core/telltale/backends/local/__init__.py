@@ -8,6 +8,7 @@ from pathlib import Path
 
 from telltale.backends.local.hosted import HostedModel
 from telltale.backends.protocol import BackendError
+from telltale.extras import install_command
 
 _PRECISION = re.compile(r"(.+?)(?::([48])bit)?", re.DOTALL)
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -48,10 +49,9 @@ def install_advice(backend: str, *more_libraries: str) -> str | None:
     """How to install a backend, or None if it is there."""
     if all(map(find_spec, (*_LIBRARIES[backend], *more_libraries))):
         return None
-    command = f'pip install "telltale-narrator[{backend}]"'
     if getattr(sys, "frozen", False):
-        return f"This desktop build has no {backend} backend. For a Telltale that has it, run: {command}"
-    return f"The {backend} backend is not installed. To add it, run: {command}"
+        return f"This desktop build has no {backend} backend. Install Telltale from its source to add it."
+    return f"The {backend} backend is not installed. To add it, run: {install_command(backend)}"
 
 
 def _require(backend: str, *more_libraries: str) -> None:
