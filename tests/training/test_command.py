@@ -88,6 +88,7 @@ def test_a_dry_run_estimates_each_step_and_writes_nothing(command, capsys):
 @pytest.mark.parametrize(
     ("changes", "flags", "cause"),
     [
+        (["model=/no/such/folder"], [], "/no/such/folder could not be loaded"),
         (["tuning.targets=[qkv_proj]"], [], "no layer of those in tuning.targets"),
         (["export.methods=[fine_tuned]", "export.gguf=[Q8_0]"], ["--llama-cpp", "absent"], "not a llama.cpp folder"),
     ],
@@ -99,10 +100,9 @@ def test_a_fault_that_would_end_the_run_late_is_found_before_training(command, c
 
 
 def test_a_passage_too_long_to_train_on_is_named_and_never_cut(command, rows, write_rows, capsys):
-    write_rows([row | {"split": "test" if row["domain"] == "review" else "train"} for row in rows[1:]] + [
-        rows[0] | {"text": "I waited. " * 2000, "split": "train"}
-    ])  # fmt: skip
-    assert command.status("methods=[fine_tuned]", "data.validation_share=0") == 2
+    rows[0]["text"] = "I waited. " * 2000
+    write_rows(rows)
+    assert command.status("methods=[fine_tuned]", "data.validation_share=0", "data.test_share=0") == 2
     assert "p0 needs" in capsys.readouterr().err
 
 

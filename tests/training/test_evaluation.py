@@ -99,7 +99,7 @@ def test_the_report_has_our_scores_the_papers_and_the_four_analyses(command, scr
     review = next(row.text() for row in page.css("tr") if "Review" in row.text())
     ours = results["scores"]["inter_textual"]["zero_shot"]["domains"]["review"]["bootstrap"]["mean"]
     assert f"{ours:.1f}" in review
-    assert "paper 15.8 ±1.3" in review
+    assert "paper 15.75 ±1.31" in review
     assert "from another test set" in page.text()
     assert len(page.css("svg")) == 1 + 4
     assert not page.css("script")

@@ -10,6 +10,8 @@ from telltale_training.cli import main
 from telltale_training.export import publish
 from telltale_training.export.converter import convert
 
+pytestmark = pytest.mark.filterwarnings("ignore:llama_token_get_attr")  # llguidance calls it for every token.
+
 
 def test_the_smoke_recipe_goes_through_gguf_into_telltale_check(tmp_path, unhosted):
     cuts = ["data.most_train=2", "data.most_words=125", "methods=[curriculum]", "analysis.enabled=false"]

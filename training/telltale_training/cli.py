@@ -96,18 +96,19 @@ def _run(options: argparse.Namespace) -> None:
     if options.dry_run:
         print(*dry_run(job), sep="\n")
     elif results := launch(job, force=options.force):
-        print(*_summary(results), f"Report: {job.out / 'report.html'}", sep="\n")
+        print(*_summary(results, job.out), sep="\n")
 
 
-def _summary(results: Mapping[str, Any]) -> Iterator[str]:
+def _summary(results: Mapping[str, Any], out: Path) -> Iterator[str]:
     yield "Macro-F1, as the mean of the domains, with its 95% interval:"
     for form, methods in results["scores"].items():
         for method, scores in methods.items():
             low, high = scores["mean"]["interval"]
             yield f"  {form:19}{method:15}{scores['mean']['bootstrap']['mean']:5.1f}  ({low:.1f} to {high:.1f})"
-    for name in (file["added_as"] for export in results["exports"] for file in export["files"].values()):
-        if name:
-            yield f"Added to your models: {_line(name)}"
+    for file in (file for export in results["exports"] for file in export["files"].values()):
+        added = f", added to your models as {file['added_as']}" if file["added_as"] else ""
+        yield _line(f"Model: {out / file['path']}{added}")
+    yield _line(f"Report: {out / 'report.html'}")
 
 
 def _line(message: object) -> str:

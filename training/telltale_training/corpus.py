@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -29,6 +29,11 @@ class Passage:
         """Whether the passage falls in a fixed sample of this share. The halves of a minimal pair fall together."""
         pair = self.source if self.source.rpartition("-")[2].isdigit() else self.id
         return zlib.crc32(pair.encode()) % 1000 < share * 1000
+
+
+def short_first(passages: Iterable[Passage], words: int) -> list[Passage]:
+    """Those of up to this many words in their order, and then the others by length."""
+    return sorted(passages, key=lambda passage: max(len(passage.text.split()), words))
 
 
 def read_passages(path: Path, books: Path | None = None) -> list[Passage]:

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat
 from telltale.documents.faults import naming
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form
-from telltale_training.methods import Method
+from telltale_training.methods import SHOTS, TUNED, Method
 
 VERSION = 1
 JOINT = "joint"
@@ -88,7 +88,7 @@ class Analysis(Source):
 
 
 class Export(_Table):
-    methods: Distinct[Literal["curriculum", "random_halves", "fine_tuned"]] = ("curriculum",)
+    methods: Distinct[Literal["curriculum", "random_halves", "fine_tuned"]] | None = None
     gguf: Distinct[Quantisation] = ("Q8_0", "Q4_K_M")
     sample: PositiveInt = 20
     least_agreement: float = Field(default=0.8, ge=0, le=1)
@@ -119,7 +119,13 @@ class Recipe(_Table):
 
     @property
     def exported(self) -> list[Method]:
-        return self.among(self.export.methods)
+        return self.among(TUNED)[:1] if self.export.methods is None else self.among(self.export.methods)
+
+    @property
+    def sources(self) -> list[Source]:
+        """The untuned models that the run prompts."""
+        prompted = bool(self.among([*SHOTS, Method.CURRICULUM]))
+        return [self.prompting] * prompted + [self.analysis] * self.analysis.enabled
 
     def among(self, methods: Collection[str]) -> list[Method]:
         """Those of the methods that this recipe runs."""

@@ -8,7 +8,9 @@ from telltale.engines.llm.manifest import write_manifest
 from telltale.errors import TelltaleError
 from telltale.models import open_shelf
 from telltale.storage import write_atomically
+from telltale.text.segments import SECTION_WORDS
 from telltale_training.chance import shuffled
+from telltale_training.corpus import short_first
 from telltale_training.export.agreement import agreement, opinions
 from telltale_training.export.converter import convert
 from telltale_training.export.merge import merge
@@ -70,7 +72,7 @@ def _write_ggufs(merged: Path, targets: Mapping[str, Path], llama_cpp: Path | No
 def _check(job: Job, method: Method, adapter: str, ggufs: Mapping[str, Path]) -> dict[str, dict[str, float]]:
     recipe, folder = job.recipe, job.out / method / adapter
     quizzes = [job.quiz(method, form) for form in recipe.adapters[adapter]]
-    sample = shuffled(job.splits.test, recipe.seed, "agreement")[: recipe.export.sample]
+    sample = short_first(shuffled(job.splits.test, recipe.seed, "agreement"), SECTION_WORDS)[: recipe.export.sample]
     models = {
         "adapter": open_weights(job.stage_folders(method, adapter)[-1], recipe.bits),
         MERGED: open_weights(folder / MERGED, recipe.bits),

@@ -6,7 +6,7 @@ from telltale.engines.llm.passages import defused
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form
 from telltale_training.chance import shuffled
-from telltale_training.corpus import Passage
+from telltale_training.corpus import Passage, short_first
 from telltale_training.data.labels import letters
 
 _SHORT = 150
@@ -15,7 +15,7 @@ _SHORT = 150
 
 def choose_shots(train: Sequence[Passage], form: Form, count: int, seed: int) -> list[tuple[str, str]]:
     """`count` texts of each label, in turns, with their letters: short ones at random, or else the shortest."""
-    pool = sorted(shuffled(train, seed, "shots", form), key=lambda passage: max(len(passage.text.split()), _SHORT))
+    pool = short_first(shuffled(train, seed, "shots", form), _SHORT)
     chosen = []
     for letter, label in letters(form).items():
         texts = [defused(passage.text) for passage in pool if passage.labels[form] is label]

@@ -87,7 +87,7 @@ class Estimate:
 
     def _asking(self, name: str, source: Source, passages: Sequence[Passage], written: int) -> Step:
         """The instructions come first and are read once, so only the passages cost time."""
-        if source.backend != "transformers" or source.model:
+        if not _is_the_recipes(source):
             return Step(name)
         tokens = _tokens(passages) + len(passages) * written * _WRITING_COST[self._device]
         memory = self._shape.to_answer(self._recipe.bits, self._machine.gpu)
@@ -117,10 +117,14 @@ class Estimate:
 
     def _download(self) -> int:
         model = self._recipe.model
-        if "_shape" not in vars(self) or Path(located(model)).is_dir():
+        if not self._loads_model or Path(located(model)).is_dir():
             return 0
         cached = (try_to_load_from_cache(model, name) for name in ("model.safetensors", "model.safetensors.index.json"))
         return 0 if any(isinstance(path, str) for path in cached) else 2 * self._shape.parameters
+
+    @property
+    def _loads_model(self) -> bool:
+        return bool(self._recipe.among(TUNED)) or any(map(_is_the_recipes, self._recipe.sources))
 
     @cached_property
     def _shape(self) -> Shape:
@@ -142,6 +146,10 @@ class Estimate:
                 raise TelltaleError("too_long", f"The training passage {each.id} {cause}")
         adapted = with_adapter(skeleton(recipe.model, AutoModelForCausalLM), recipe)
         return lessons, adapted.get_nb_trainable_parameters()[0]
+
+
+def _is_the_recipes(source: Source) -> bool:
+    return source.backend == "transformers" and not source.model
 
 
 def _tokens(passages: Sequence[Passage]) -> int:

@@ -7,7 +7,6 @@ from importlib.util import find_spec
 from telltale.errors import TelltaleError
 from telltale.models.catalogue import readable_size
 from telltale_training.export.converter import converter
-from telltale_training.methods import SHOTS, Method
 from telltale_training.prompting.models import open_source
 from telltale_training.running.estimates import Estimate, Step
 from telltale_training.running.job import Job
@@ -17,11 +16,9 @@ from telltale_training.running.machine import Machine
 def check_tools(job: Job) -> None:
     """Find a missing backend or converter now, and not after hours of training."""
     recipe = job.recipe
-    prompted = recipe.among([*SHOTS, Method.CURRICULUM])
-    for source, used in ((recipe.prompting, prompted), (recipe.analysis, recipe.analysis.enabled)):
-        if used:
-            with open_source(source, recipe):
-                pass
+    for source in recipe.sources:
+        with open_source(source, recipe):
+            pass
     if recipe.exported and recipe.export.gguf:
         if find_spec("llama_cpp") is None:
             advice = """Run: pip install "telltale-narrator[llama]", or leave GGUF out with --set 'export.gguf=[]'"""
