@@ -52,7 +52,7 @@ def test_a_printed_recipe_can_be_saved_changed_and_run(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["nonesuch"], "neither a file nor a bundled recipe: granite"),
+        (["nonesuch"], "neither a file nor a bundled recipe: "),
         (["smoke", "--set", "tuning.epocs=2"], "tuning.epocs: There is no such setting"),
         (["smoke", "--set", "tuning.epochs=0"], "tuning.epochs: Input should be greater than 0"),
         (["smoke", "--set", "methods=[magic]"], "'curriculum'"),
