@@ -1,5 +1,6 @@
 """One adapter's export: merge, convert, check, describe, and add to the user's models."""
 
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -60,13 +61,14 @@ def export(job: Job, method: Method, adapter: str, results: Mapping[str, Any]) -
 def _write_ggufs(merged: Path, targets: Mapping[str, Path], llama_cpp: Path | None) -> None:
     if not targets:
         return
-    whole = merged.with_name("unquantised.gguf")
+    whole = merged.with_name("converting") / "unquantised.gguf"
+    whole.parent.mkdir(exist_ok=True)
     tell(f"Converting {merged} to GGUF")
     if not whole.exists():
         convert(merged, whole, "auto", llama_cpp)
     for kind, target in targets.items():
         quantise(whole, target, kind)
-    whole.unlink()
+    shutil.rmtree(whole.parent)
 
 
 def _check(job: Job, method: Method, adapter: str, ggufs: Mapping[str, Path]) -> dict[str, dict[str, float]]:
