@@ -38,3 +38,9 @@ def test_a_fix_mends_capitals_commas_and_articles(text, result, engine):
 def test_no_fix_turns_a_guess_into_an_accusation_or_hides_a_disclosure(text, engine):
     assert engine.analyze(text).findings
     assert fixed(text, engine) is None
+
+
+@pytest.mark.parametrize("text", ["I guess [I led](plan.md) it.", "I think `make` I ran it."])
+def test_no_fix_deletes_markup_or_code(text, engine):
+    assert engine.analyze(text).findings
+    assert fixed(text, engine) is None

@@ -99,7 +99,13 @@ def _finding(candidate: Candidate, other: Candidate | None, text: str, prose: st
         reason = say("tics.inconsistency.pair", quote=quoted(related[0].quote))
     explanation = f"{reason} {say(f'tics.{tic}.step', kind, quote=quoted(quote))}"
     fixes = suggest(rule, candidate.range, prose) if rule else ()
-    return Finding(tic, *candidate.range, quote, explanation, related, fixes)
+    safe = tuple(fix for fix in fixes if _all_prose(Range(fix.start, fix.end), text, prose))
+    return Finding(tic, *candidate.range, quote, explanation, related, safe)
+
+
+def _all_prose(span: Range, text: str, prose: str) -> bool:
+    """Code and markup look like spaces in the prose, and a fix must not take them for spaces."""
+    return span.of(prose).count(" ") == sum(each.isspace() and each != "\n" for each in span.of(text))
 
 
 def _quotation(span: Range, text: str) -> Quotation:
