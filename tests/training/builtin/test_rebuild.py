@@ -4,10 +4,13 @@ import json
 import sys
 from pathlib import Path
 
-from telltale.engines.builtin.engine import BuiltinEngine
+from telltale.engines.builtin.engine import SHIPPED_MODEL, BuiltinEngine
+from telltale.engines.builtin.model import Model
+from telltale.text.prose import as_prose
 from telltale_training.builtin.__main__ import main
+from telltale_training.builtin.examples import load_tokenizer, make_examples
 from telltale_training.builtin.gender import swap_gender
-from telltale_training.builtin.recipe import DEFAULT_RECIPE
+from telltale_training.builtin.recipe import DEFAULT_RECIPE, Recipe
 from telltale_training.corpus import read_passages
 
 DATA = Path(__file__).parents[3] / "training" / "data"
@@ -17,7 +20,7 @@ def test_the_recipe_makes_a_model_that_the_engine_runs(tmp_path, monkeypatch):
     rows = (DATA / "written" / "reviews.jsonl").read_text(encoding="utf-8").splitlines()
     with_tics = sorted((row for row in rows if json.loads(row)["tics"]), key=len)[:24]
     (tmp_path / "few.jsonl").write_text("\n".join([*with_tics, *sorted(rows, key=len)[:8]]), encoding="utf-8")
-    recipe = DEFAULT_RECIPE.read_text().replace("epochs = 5", "epochs = 1").replace("share = 0.1", "share = 0.6")
+    recipe = DEFAULT_RECIPE.read_text().replace("epochs = 4", "epochs = 1").replace("share = 0.1", "share = 0.6")
     (tmp_path / "recipe.toml").write_text(recipe)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["builtin", "few.jsonl", "--out", "model", "--recipe", "recipe.toml"])
@@ -25,6 +28,15 @@ def test_the_recipe_makes_a_model_that_the_engine_runs(tmp_path, monkeypatch):
     report = BuiltinEngine.load(tmp_path / "model").analyze("I guess the soup was hot. " * 6)
     assert "I guess" in [each.quote for each in report.findings]
     assert all(abs(sum(verdict.probabilities.values()) - 1) < 0.001 for verdict in report.verdicts.values())
+
+
+def test_training_reads_the_same_word_pieces_as_the_engine():
+    recipe, shipped = Recipe.read(DEFAULT_RECIPE), Model(SHIPPED_MODEL).tokenizer
+    passages = read_passages(DATA / "written" / "long-blogs.jsonl")[:10]
+    examples = make_examples(passages, load_tokenizer(recipe).backend_tokenizer, recipe)
+    for passage, example in zip(passages, examples, strict=True):
+        pieces = [piece for window in example.windows for piece in window.ids]
+        assert pieces == shipped.encode(as_prose(passage.text), add_special_tokens=False).ids
 
 
 def test_no_held_out_passage_is_a_training_passage():

@@ -1,4 +1,4 @@
-"""Rebuild the built-in model: fine-tune, export, calibrate."""
+"""Rebuild the built-in model: fine-tune, export, fit the lexicons, calibrate."""
 
 import argparse
 import logging
@@ -7,14 +7,13 @@ from pathlib import Path
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
-import torch
-from transformers import AutoTokenizer
-
 from telltale.engines.builtin.model import Model
 from telltale.engines.builtin.scorer import Scorer
 from telltale_training.builtin.calibrate import calibrate
+from telltale_training.builtin.examples import load_tokenizer
 from telltale_training.builtin.export import export
 from telltale_training.builtin.finetune import finetune
+from telltale_training.builtin.lexicons import fit_lexicons
 from telltale_training.builtin.recipe import DEFAULT_RECIPE, Recipe
 from telltale_training.corpus import read_passages
 
@@ -27,7 +26,7 @@ def main() -> None:
     parser.add_argument("--books", type=Path, metavar="DIR", help="the books that passages without text are cut from")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--recipe", type=Path, default=DEFAULT_RECIPE, metavar="FILE")
-    parser.add_argument("--calibrate-only", action="store_true", help="keep the networks in --out, as after a new rule")
+    parser.add_argument("--keep-networks", action="store_true", help="fit only the rest, as after a new rule")
     options = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
@@ -37,12 +36,11 @@ def main() -> None:
     validation = [passage for passage in passages if passage.drawn(recipe.validation_share)]
     training = [passage for passage in passages if not passage.drawn(recipe.validation_share)]
     log.info("%d passages to train on, %d to calibrate on", len(training), len(validation))
-    if not options.calibrate_only:
-        tokenizer = AutoTokenizer.from_pretrained(recipe.base_model)
+    tokenizer = load_tokenizer(recipe)
+    if not options.keep_networks:
         reader, judge = finetune(training, tokenizer, recipe)
-        options.out.mkdir(parents=True, exist_ok=True)
-        torch.save((reader.state_dict(), judge.state_dict()), options.out / "weights.pt")
         export(reader, judge, tokenizer.backend_tokenizer, options.out)
+    fit_lexicons(training, tokenizer.backend_tokenizer, recipe, options.out)
     calibrate(Scorer(Model(options.out)), validation, recipe).write(options.out)
 
 

@@ -34,12 +34,14 @@ def calibrate(scorer: Scorer, passages: Sequence[Passage], recipe: Recipe) -> Ca
         ranked = sorted(section.candidates, key=lambda each: (each.sure, each.score), reverse=True)
         features += [span_features(each) for each in ranked]
         hits += matched([(each.tic, each.range) for each in ranked], passage.tics)
-    sharpness: dict[str, float] = {}
+    weights: dict[str, list[float]] = {}
     biases: dict[str, float] = {}
     for form in MODELLED_FORMS:
-        sharpness[form.value], own = _fit_verdicts(form, scored, recipe.rare_label_boost)
+        weights[form.value], own = _fit_verdicts(form, scored, recipe)
         biases |= own
-    spans = Calibration(recipe.name, _fit_logistic(features, hits), recipe.thresholds, {}, sharpness, biases)
+    spans = Calibration(
+        recipe.name, _fit_logistic(features, hits), recipe.thresholds, recipe.deciding_threshold, {}, weights, biases
+    )
     wording = _fit_logistic(
         [spans.wording_features(section.candidates) for _, section in scored],
         [passage.labels[Form.INTRA_NARRATIONAL] is Label.VERBAL_TICS for passage, _ in scored],
@@ -54,20 +56,22 @@ def _fit_logistic(features: Sequence[Mapping[str, float]], outcomes: Sequence[bo
     return {str(name): round(float(weight), 4) for name, weight in weights}
 
 
-def _fit_verdicts(form: Form, scored: Scored, rare_label_boost: float) -> tuple[float, dict[str, float]]:
-    """One sharpness for the form and a bias for each trait, by likelihood."""
+def _fit_verdicts(form: Form, scored: Scored, recipe: Recipe) -> tuple[list[float], dict[str, float]]:
+    """A weight each for the networks and the lexicon, and a bias for each trait, by likelihood."""
     traits = form.labels[:-1]
     columns = [TRAITS.index(trait) for trait in traits]
-    scores = torch.from_numpy(np.stack([section.judgement.traits[columns] for _, section in scored]))
+    opinions = [[section.judgement.traits, section.judgement.lexical_traits] for _, section in scored]
+    scores = torch.from_numpy(np.array(opinions)[..., columns])
     gold = [form.labels.index(passage.labels[form]) for passage, _ in scored]
     counts = Counter(gold)
-    weights = torch.tensor([(counts[index] + 1.0) ** -rare_label_boost for index in range(len(form.labels))])
-    sharpness, biases = torch.ones((), requires_grad=True), torch.zeros(len(traits), requires_grad=True)
-    optimizer = torch.optim.Adam([sharpness, biases], lr=0.05)
+    weights = torch.tensor([(counts[index] + 1.0) ** -recipe.rare_label_boost for index in range(len(form.labels))])
+    trust, biases = torch.full((2,), 0.5, requires_grad=True), torch.zeros(len(traits), requires_grad=True)
+    optimizer = torch.optim.Adam([trust, biases], lr=0.05)
     for _ in range(300):
         optimizer.zero_grad()
-        adjusted = torch.nn.functional.pad(sharpness * scores + biases, (0, 1))
+        adjusted = torch.nn.functional.pad(trust @ scores + biases, (0, 1))
         loss = torch.nn.functional.cross_entropy(adjusted, torch.tensor(gold), weights)
         (loss + biases.square().sum() / len(gold)).backward()
         optimizer.step()
-    return round(sharpness.item(), 4), {t.value: round(b, 4) for t, b in zip(traits, biases.tolist(), strict=True)}
+    rounded = {trait.value: round(recipe.temper * bias, 4) for trait, bias in zip(traits, biases.tolist(), strict=True)}
+    return [round(recipe.temper * each, 4) for each in trust.tolist()], rounded

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from tokenizers import Tokenizer
+from transformers import AutoTokenizer, PreTrainedTokenizerBase
 
 from telltale.engines.builtin.layout import MAX_TOKENS, TICS, TRAITS, Floats, Integers, tokenize
 from telltale.taxonomy import MODELLED_FORMS, Form
@@ -36,6 +37,14 @@ class Example:
     verdicts: Mapping[Form, Floats]
     priors: Mapping[Form, Floats]
     """Added to the verdict scores in training alone, so that the network need not learn what they hold."""
+
+
+def load_tokenizer(recipe: Recipe) -> PreTrainedTokenizerBase:
+    """MiniLM's comes set to cut or pad every text to 128 pieces, which would silently mangle the windows."""
+    tokenizer: PreTrainedTokenizerBase = AutoTokenizer.from_pretrained(recipe.base_model)
+    tokenizer.backend_tokenizer.no_padding()
+    tokenizer.backend_tokenizer.no_truncation()
+    return tokenizer
 
 
 def make_examples(passages: Sequence[Passage], tokenizer: Tokenizer, recipe: Recipe) -> list[Example]:

@@ -17,8 +17,6 @@ def export(reader: Reader, judge: Judge, tokenizer: Tokenizer, folder: Path) -> 
     from onnxruntime.quantization import QuantType, quantize_dynamic  # After our model module has turned telemetry off.
 
     folder.mkdir(parents=True, exist_ok=True)
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
     tokenizer.save(str(folder / TOKENIZER), pretty=False)
     _trace(judge, torch.zeros(5, reader.width), "sentences", 0, ["tics", "evidence", "traits"], folder / JUDGE)
     with tempfile.TemporaryDirectory() as scratch:

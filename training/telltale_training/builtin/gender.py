@@ -1,6 +1,7 @@
 """Gendered words. The model gets one embedding for each group, so it cannot tell them apart."""
 
 import re
+from collections.abc import Mapping
 
 _PAIRS = """
     he/she him/her his/her his/hers himself/herself man/woman men/women boy/girl boys/girls guy/gal male/female
@@ -15,13 +16,13 @@ _OPPOSITE = {word: other for pair in reversed(PAIRS) for word, other in (pair, p
 _WORD = re.compile(r"[A-Za-z]+")
 
 
-def groups() -> list[set[str]]:
-    """The words joined by any chain of pairs, such as him, her, his and hers."""
+def tied_pieces(vocabulary: Mapping[str, int]) -> list[list[int]]:
+    """The word pieces joined by any chain of pairs, such as him, her, his and hers."""
     joined: list[set[str]] = []
     for pair in PAIRS:
         touched = [group for group in joined if group & set(pair)]
         joined = [group for group in joined if group not in touched] + [set(pair).union(*touched)]
-    return joined
+    return [sorted(vocabulary[word] for word in group if word in vocabulary) for group in joined]
 
 
 def swap_gender(text: str) -> str:

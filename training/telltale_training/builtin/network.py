@@ -27,9 +27,8 @@ class Reader(nn.Module):
         )
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[: recipe.frozen_layers].requires_grad_(False)
-        embeddings, vocabulary = self.encoder.embeddings.word_embeddings.weight, tokenizer.get_vocab()
-        for words in gender.groups():
-            rows = sorted(vocabulary[word] for word in words if word in vocabulary)
+        embeddings = self.encoder.embeddings.word_embeddings.weight
+        for rows in gender.tied_pieces(tokenizer.get_vocab()):
             embeddings[rows] = embeddings[rows].mean(dim=0)
         self.width: int = self.encoder.config.hidden_size
         self.tics = nn.Linear(self.width, len(TICS))

@@ -24,7 +24,11 @@ class Recipe:
     article_dropout: float
     genre_prior: float
     also_share: float
+    lexicon_freedom: float
+    lexicon_genre: float
     rare_label_boost: float
+    temper: float
+    deciding_threshold: float
     thresholds: dict[str, float]
 
     @classmethod

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from telltale.engines.builtin.layout import TICS, Floats, Integers
+from telltale.engines.builtin.model import Judgement
 from telltale.taxonomy import Tic
 from telltale.text.ranges import Range, first_overlap
 from telltale.tics.matcher import Cue
@@ -20,6 +21,7 @@ _LINK = r"(?:and|but|so|because)\b"
 _CLAUSE_END = re.compile(rf"[\w'-]*(?:\s+(?!{_LINK})[\w'-]+){{0,8}}?(?=\s*(?:[^\w\s'-]|$|{_LINK}))")
 _WORD_START, _WORD_END = re.compile(r"([\w']*)$"), re.compile(r"[\w']*")
 _CORE = re.compile(r"(?:(?:and|but|so)\s+)?(\w(?:.*\w)?)", re.DOTALL | re.IGNORECASE)
+_SCRAP = re.compile(r"(?:\W*\b(?:a|an|and|as|be|i|in|is|it|of|or|that|the|to|was)\b)+", re.IGNORECASE)
 _JOINER = re.compile(r"[\s,]*(?:that\s+)?")
 
 
@@ -29,6 +31,8 @@ class Candidate:
     range: Range
     score: float
     """How strongly the model sees the tic here, from 0 to 1."""
+    lexical: float
+    """The lexicon's log odds of the tic in this sentence."""
     rule: Rule | None = None
 
     @property
@@ -43,16 +47,19 @@ class Scores:
     offsets: Integers
     sentence: Integers
     tics: Floats
-    sentence_tics: Floats
+    judgement: Judgement
 
-    def of(self, tic: Tic, pieces: slice) -> float:
-        """The reader's peak score, tempered for a clause-long tic by the judge, who has seen the whole section."""
-        column = TICS.index(tic)
+    def of(self, tic: Tic, pieces: slice) -> tuple[float, float]:
+        """The networks' score and the lexicon's.
+
+        The first is the reader's peak, tempered for a clause-long tic by the judge, who has seen the whole section.
+        """
         if pieces.start >= pieces.stop:
-            return 0.0
-        peak = float(self.tics[pieces, column].max())
-        whole = float(self.sentence_tics[self.sentence[pieces.start], column])
-        return peak if tic is Tic.HEDGING else float((peak * whole) ** 0.5)
+            return 0.0, 0.0
+        column = TICS.index(tic)
+        peak, cell = float(self.tics[pieces, column].max()), (self.sentence[pieces.start], column)
+        score = peak if tic is Tic.HEDGING else float((peak * self.judgement.tics[cell]) ** 0.5)
+        return score, float(self.judgement.lexical_tics[cell])
 
     def pieces(self, span: Range) -> slice:
         return slice(
@@ -65,7 +72,7 @@ def find_candidates(
 ) -> list[Candidate]:
     """Where a rule has spoken, for or against, it stands; the model adds what no rule knows."""
     ruled = [
-        Candidate(cue.rule.tic, cue.range, scores.of(cue.rule.tic, scores.pieces(cue.range)), cue.rule)
+        Candidate(cue.rule.tic, cue.range, *scores.of(cue.rule.tic, scores.pieces(cue.range)), cue.rule)
         for cue in cues
         if cue.flagged
     ]
@@ -73,15 +80,17 @@ def find_candidates(
         candidate
         for tic in Tic
         for candidate in _model_spans(tic, prose, sentences, scores)
-        if not any(_overrules(cue, candidate) for cue in cues)
+        if not any(_overrules(cue, candidate, sentences) for cue in cues)
     ]
     candidates = [each for each in (*ruled, *seen) if not first_overlap(muted, each.range)]
     return list(_joined(sorted(candidates, key=lambda each: (each.tic, each.range)), prose))
 
 
-def _overrules(cue: Cue, candidate: Candidate) -> bool:
+def _overrules(cue: Cue, candidate: Candidate, sentences: Sequence[Range]) -> bool:
     if not cue.range.overlaps(candidate.range):
-        return False
+        # Around a known phrase the model tends to mark other scraps of the sentence. One such tic a sentence is enough.
+        named = cue.flagged and cue.rule.tic is candidate.tic and candidate.tic.needed == 1
+        return named and first_overlap(sentences, cue.range) == first_overlap(sentences, candidate.range)
     if cue.rule.tic is candidate.tic:
         return True
     # A known phrase that opens the span or fills half of it has named the tic already.
@@ -99,11 +108,14 @@ def _model_spans(tic: Tic, prose: str, sentences: Sequence[Range], scores: Score
         for run in np.split(marked, np.flatnonzero(np.diff(marked) > reach) + 1):
             rough = Range(int(scores.offsets[run[0], 0]), int(scores.offsets[run[-1], 1]))
             if span := _tidied(rough, sentences[number], prose, whole_clause=tic is not Tic.HEDGING):
-                yield Candidate(tic, span, scores.of(tic, slice(run[0], run[-1] + 1)))
+                yield Candidate(tic, span, *scores.of(tic, slice(run[0], run[-1] + 1)))
 
 
 def _tidied(rough: Range, sentence: Range, prose: str, whole_clause: bool) -> Range | None:
-    """The span grown to whole words, or to its clause if that ends nearby, without punctuation at either end."""
+    """The span grown to whole words, or to its clause if that ends nearby, without punctuation at either end.
+
+    A scrap of a phrase, such as the "of" of "sort of", is no span.
+    """
     core = _CORE.search(prose, *rough)
     if core is None:
         return None
@@ -113,7 +125,7 @@ def _tidied(rough: Range, sentence: Range, prose: str, whole_clause: bool) -> Ra
     grown = _CORE.search(
         prose, core.start() - len(opening[1] if opening else ""), core.end() + len(closing[0] if closing else "")
     )
-    return Range(*grown.span(1)) if grown else None
+    return Range(*grown.span(1)) if grown and not _SCRAP.fullmatch(grown[1]) else None
 
 
 def _joined(candidates: Sequence[Candidate], prose: str) -> Iterator[Candidate]:

@@ -65,7 +65,7 @@ class BuiltinEngine(Engine):
             confidence = self._calibration.wording_confidence(scored.candidates)
             verdicts = {Form.INTRA_NARRATIONAL: wording_verdict(findings, confidence, kind)}
             for form in MODELLED_FORMS:
-                probabilities = self._calibration.probabilities(form, scored.judgement.traits)
+                probabilities = self._calibration.probabilities(form, scored.judgement)
                 evidence = _evidence(max(probabilities, key=probabilities.__getitem__), scored, muted)
                 verdicts[form] = modelled_verdict(form, probabilities, [_quotation(e, text) for e in evidence], kind)
             yield SectionResult(section, findings, verdicts, notices(section.prose(prose)))

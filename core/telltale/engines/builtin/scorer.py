@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from telltale.engines.builtin.candidates import Candidate, Scores, find_candidates
-from telltale.engines.builtin.model import Judgement, Model
+from telltale.engines.builtin.model import Judgement, Model, sentence_numbers
 from telltale.taxonomy import Tic
 from telltale.text import segments
 from telltale.text.outline import Section
@@ -38,17 +38,16 @@ class Scorer:
         self._matcher = Matcher([*load_rules(), *(own_rule(*each) for each in phrases)])
 
     def score(self, prose: str, section: Section, muted: Sequence[Range]) -> ScoredSection:
-        readings, offsets, numbers = [], [], []
+        readings, offsets = [], []
         sentences: list[Range] = []
         for window in section.windows:
             extent = segments.extent(window)
             reading = self._read(extent.of(prose), tuple(each.range.start - extent.start for each in window))
             readings.append(reading)
             offsets.append(reading.tokens.offsets + extent.start)
-            numbers.append(reading.tokens.sentence + len(sentences))
             sentences += [each.range for each in window]
         judgement = self._model.judge(readings)
         tics = np.concatenate([reading.tics for reading in readings])
-        scores = Scores(np.concatenate(offsets), np.concatenate(numbers), tics, judgement.tics)
+        scores = Scores(np.concatenate(offsets), sentence_numbers(readings), tics, judgement)
         cues = [cue for turn in section.turns for cue in self._matcher.cues(turn.of(prose), turn.start)]
         return ScoredSection(sentences, find_candidates(prose, sentences, cues, muted, scores), judgement)
