@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from telltale.errors import TelltaleError
+from telltale.extras import install_command
 
 _FAILED = 2
 _INTERRUPTED = 130
@@ -79,9 +80,7 @@ def _recipes(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace) -> None:
     if not all(map(find_spec, _NEEDED)):
-        raise TelltaleError(
-            "missing_extra", 'The training tools need more. Run: pip install "telltale-narrator[train]"'
-        )
+        raise TelltaleError("missing_extra", f"The training tools need more. Run: {install_command('train')}")
     from telltale_training.data.splits import STARTER, read_splits
     from telltale_training.prompting.prompts import read_prompts
     from telltale_training.recipe import read_recipe

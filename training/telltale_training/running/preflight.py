@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 
 from telltale.errors import TelltaleError
+from telltale.extras import install_command
 from telltale.models.catalogue import readable_size
 from telltale_training.export.converter import converter
 from telltale_training.prompting.models import open_source
@@ -21,7 +22,7 @@ def check_tools(job: Job) -> None:
             pass
     if recipe.exported and recipe.export.gguf:
         if find_spec("llama_cpp") is None:
-            advice = """Run: pip install "telltale-narrator[llama]", or leave GGUF out with --set 'export.gguf=[]'"""
+            advice = f"Run: {install_command('llama')}, or leave GGUF out with --set 'export.gguf=[]'"
             raise TelltaleError("missing_extra", f"GGUF export needs the llama backend. {advice}")
         converter(job.llama_cpp)
 
