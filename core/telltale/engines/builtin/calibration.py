@@ -17,7 +17,7 @@ MANIFEST = "manifest.json"
 FORMAT = 1
 
 _USUAL_LOG_ODDS = -3
-_FAINTEST_SHOWN = 0.2
+_FAINTEST_SHOWN = 0.15
 
 
 @dataclass(frozen=True)
