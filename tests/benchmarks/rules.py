@@ -18,7 +18,7 @@ from telltale.tics.rules import load_rules
 from telltale_training.corpus import read_passages
 from telltale_training.metrics import matched
 
-RUNS = 31
+RUNS, TURNS = 21, 5
 PEER = platformdirs.user_cache_path("telltale-tests", appauthor=False) / "retext"
 MATCHER = Matcher(load_rules())
 
@@ -49,19 +49,23 @@ def ask_peer(timed, texts):
 
 def main():
     text, passages = first_words(novel(), 5000), read_passages(labelled())
-    ours = 1000 * median(seconds(cues, text) for _ in range(RUNS))
-    show("Rules, 5,000 words", f"{ours:.1f} ms", "under 25")
+    has_peer = bool(shutil.which("npm"))
+    ours, theirs = [], []
+    for _ in range(TURNS):  # In turns, so that a busy spell of the machine slows both.
+        ours += [1000 * seconds(cues, text) for _ in range(RUNS)]
+        theirs += ask_peer(text, [])["times"] if has_peer else []
+    show("Rules, 5,000 words", f"{median(ours):.1f} ms", "under 25")
     ruled = [[cue.range for cue in cues(each.text) if cue.rule.tic is Tic.HEDGING] for each in passages]
     full = [[(f.start, f.end) for f in analyze(each.text).findings if f.tic is Tic.HEDGING] for each in passages]
     show(f"Hedging F1 on {labelled().name}: rules alone", hedging_f1(ruled, passages))
     show("Hedging F1: rules and model", hedging_f1(full, passages))
-    if not shutil.which("npm"):
+    if not has_peer:
         print("retext-intensify was not run: it needs Node.js and npm.")
         return
     peer = ask_peer(text, [each.text for each in passages])
     show("Hedging F1: retext-intensify, which aims wider", hedging_f1(peer["spans"], passages))
-    show("retext-intensify, 5,000 words", f"{median(peer['times']):.1f} ms")
-    show("Its time over the rules'", f"{median(peer['times']) / ours:.1f} x", "at least 3")
+    show("retext-intensify, 5,000 words", f"{median(theirs):.1f} ms")
+    show("Its time over the rules'", f"{median(theirs) / median(ours):.1f} x", "at least 3")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Whether a text is the sort that Telltale can judge: English, and in the first person."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 # Words common in English of any fluency, and not in its neighbours. Hence no "a", "in", "is", "me", "no" or "was".
 _ENGLISH = """the and of to that it for with you this but not my have had has be been are were they he she we his her
@@ -17,12 +18,12 @@ _FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself", "we", "us", "our",
 def is_english(spellings: Sequence[str]) -> bool:
     """Needs signs of another language to say no, so that terse or non-native English is never turned away."""
     letters = [word for word in spellings if word.isalpha()]
-    english = sum(word in _ENGLISH_WORDS for word in letters)
-    foreign = sum(word in _FOREIGN_WORDS for word in letters)
-    other_script = sum(len(word) for word in letters if word[0] > "\u036f")
+    english, foreign = (sum(map(known.__contains__, letters)) for known in (_ENGLISH_WORDS, _FOREIGN_WORDS))
+    unusual = list(filterfalse(str.isascii, letters))
+    other_script = sum(len(word) for word in unusual if word[0] > "\u036f")
     if 2 * other_script > sum(map(len, letters)):
         return False
-    accented = sum(not word.isascii() for word in letters)
+    accented = len(unusual)
     if foreign + accented >= 2 and foreign + accented / 2 > 1.5 * english + 1:
         return False
     return len(letters) < 40 or english >= len(letters) / 25

@@ -13,6 +13,7 @@ _QUOTATION = re.compile(
     r"""|(?<![\w.,!?'"])'(?=[^\W\d])(?:(?<=\w)'|[^'"]){1,1500}?(?<=[.,!?—…])'(?!\w)"""
     r"""|(?<=[,:]\s)'(?=[A-Z])(?:(?<=\w)'(?=\w)|[^'"]){1,500}'(?!\w)"""
 )
+_OPENING_MARK = re.compile(r"""["'](?<!\w.)""")
 _SAYS = (
     r"(?:sa(?:id|ys?|ying)|t(?:old|ell|ells)|ask(?:ed|s)?|repl(?:ied|y|ies)|answer(?:ed|s)?|cried|add(?:ed|s)?|wrote"
     r"|(?:shout|yell|whisper|mutter|exclaim|respond|text|explain|insist|admit|remark|return|snapp|continu|protest)\w*"
@@ -38,7 +39,8 @@ def muted_speech(prose: str, kind: Kind | None = None) -> list[Range]:
 
 
 def _muted(paragraph: str, alone: bool, own_counts: bool) -> list[Range]:
-    quotations = [Range(*found.span()) for found in _QUOTATION.finditer(paragraph)]
+    first = _OPENING_MARK.search(paragraph)  # Much quicker than the full pattern, and most paragraphs have none.
+    quotations = [Range(*found.span()) for found in _QUOTATION.finditer(paragraph, first.start())] if first else []
     if quotations == [Range(0, len(paragraph))] and (alone or len(paragraph) > _MONOLOGUE):
         return []  # Whoever tells a whole passage in quotation marks is its narrator.
     muted: list[Range] = []

@@ -55,6 +55,11 @@ def words(prose: str) -> Words:
     return Words(list(chain.from_iterable(spelled)), starts, ends)
 
 
+def spellings(prose: str) -> list[str]:
+    """The same words, without the cost of their places."""
+    return list(chain.from_iterable(map(_spell_out, _TOKEN.findall(prose))))
+
+
 @lru_cache(20_000)
 def _spell_out(token: str) -> list[str]:
     word = token.lower().replace("`", "'")

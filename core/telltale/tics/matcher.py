@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import compress, count
 
 from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range
@@ -48,8 +49,8 @@ class Matcher:
 
     def _scan(self, text: Words, offset: int) -> Iterator[Cue]:
         resume = 0
-        for start, word in enumerate(text.spellings):
-            if word in self._root.following and text.starts[start] >= resume and (best := self._best(text, start)):
+        for start in compress(count(), map(self._root.following.__contains__, text.spellings)):
+            if text.starts[start] >= resume and (best := self._best(text, start)):
                 end, rule, fits = best
                 resume = text.ends[end - 1]
                 found = Range(text.starts[start], resume).shifted(offset)
