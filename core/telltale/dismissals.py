@@ -9,7 +9,7 @@ from telltale.engines.verdicts import summary, withheld, wording_verdict
 from telltale.report import Finding, Report, Verdict, narrowed
 from telltale.taxonomy import Form, Kind, Label, Tic, wording_label
 from telltale.text.prose import as_prose
-from telltale.text.words import words
+from telltale.text.words import spellings
 from telltale.wording import quoted, say
 
 _NEARBY_WORDS = 3
@@ -106,7 +106,7 @@ def _wording(original: Verdict, rest: Report, kind: Kind | None) -> Verdict:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in words(as_prose(text)).spellings if word.isalnum()]
+    return [word for word in spellings(as_prose(text)) if word.isalnum()]
 
 
 def parse_dismissal(fields: dict[str, str]) -> Dismissal:

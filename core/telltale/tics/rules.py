@@ -11,7 +11,7 @@ from typing import Any
 
 from telltale.taxonomy import Tic
 from telltale.text.prose import as_prose
-from telltale.text.words import words
+from telltale.text.words import spellings
 from telltale.wording import say
 
 _CHOICE = re.compile(r"(\([^()]*\)\??)")
@@ -64,7 +64,7 @@ def load_rules() -> list[Rule]:
 def own_rule(phrase: str, tic: Tic) -> Rule:
     """The rule for a phrase that the user wants flagged."""
     blank = _rule(tic, "own", {"phrases": (), "reason": say("own_phrase"), "must_allow": ()})
-    return replace(blank, spellings=(tuple(words(as_prose(phrase)).spellings),))
+    return replace(blank, spellings=(tuple(spellings(as_prose(phrase))),))
 
 
 def _expand(phrase: str) -> Iterator[tuple[str, ...]]:

@@ -5,12 +5,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 
 from telltale import Form, Kind, Label, Quotation, Report
+from telltale.engines.verdicts import MOST_QUOTATIONS
 from telltale.wording import change, headline, quoted, say
 from telltale_app.gui.layout import column, row
 from telltale_app.gui.state.review import Shown
 from telltale_app.gui.widgets import button, label, literal, restyle
-
-_MOST_QUOTATIONS = 3
 
 
 class Card(QFrame):
@@ -36,7 +35,7 @@ class Card(QFrame):
         self.dismiss = button("Dismiss", lambda: self.dismissed.emit(self._label), quiet=True)
         self.dismiss.setAccessibleName(f"Dismiss the verdict on {name.lower()}")
         self.restore = button("Restore…", self.restore_wanted.emit, quiet=True)
-        self.quotations = [QuotationButton() for _ in range(_MOST_QUOTATIONS)]
+        self.quotations = [QuotationButton() for _ in range(MOST_QUOTATIONS)]
         for each in self.quotations:
             each.chosen.connect(self.quotation_chosen)
 
