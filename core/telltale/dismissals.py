@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
-from telltale.engines.verdicts import summary, withheld, wording_verdict
+from telltale.engines.verdicts import overall, withheld, wording_verdict
 from telltale.report import Finding, Report, Verdict, narrowed
 from telltale.taxonomy import Form, Kind, Label, Tic, wording_label
 from telltale.text.prose import as_prose
@@ -100,9 +100,10 @@ def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None) -> 
 def _wording(original: Verdict, rest: Report, kind: Kind | None) -> Verdict:
     """The wording verdict on the findings that are left, so that cards and highlights still agree."""
     if len(rest.parts) > 1:
-        return summary(Form.INTRA_NARRATIONAL, rest.parts, kind)
+        return overall(Form.INTRA_NARRATIONAL, rest.parts, kind)
     same = wording_label(each.tic for each in rest.findings) is original.label
-    return wording_verdict(rest.findings, original.confidence if same else None, kind)
+    chance = original.probabilities[Label.VERBAL_TICS] if same and original.probabilities else None
+    return wording_verdict(rest.findings, chance, kind)
 
 
 def _words(text: str) -> list[str]:

@@ -12,8 +12,9 @@ def check_length(characters: int) -> None:
         raise TelltaleError("too_large", f"The text is longer than the limit of {MAX_CHARACTERS:,} characters.")
 
 
-def check_text(text: str) -> None:
-    """Refuse a text that is blank or past the limit."""
+def check_text(text: str) -> str:
+    """The text, unless it is blank or past the limit."""
     check_length(len(text))
     if not text or text.isspace():
         raise TelltaleError("empty", "There is no text to check.")
+    return text

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from telltale.taxonomy import Form, Label, Tic
+from telltale.taxonomy import Form, Kind, Label, Tic
 from telltale.text.ranges import Range, first_overlap
 
 SCHEMA = 1
@@ -40,6 +40,9 @@ class Finding:
     explanation: str
     related: tuple[Quotation, ...] = ()
     fixes: tuple[Fix, ...] = ()
+    confidence: float | None = None
+    source: str | None = None
+    """`rule:NAME`, `model` for the built-in model, or `llm`."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,7 @@ class Report:
     parts: tuple[Part, ...] = ()
     notices: tuple[Notice, ...] = ()
     id: str | int | None = None
+    kind: Kind | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The report as plain dicts, lists, strings and numbers: the JSON that the command line prints."""

@@ -35,6 +35,11 @@ def fresh(text):
     return seconds(engine.analyze, text)
 
 
+def edit(engine, text, number):
+    place = text.index(" ", int(len(text) * (number + 0.5) / 41))
+    return seconds(engine.analyze, f"{text[:place]} maybe{' so' * (len(text) > 10_000)}{text[place:]}")
+
+
 def batch(texts):
     with tempfile.TemporaryDirectory() as folder, Path(os.devnull).open("w") as null, contextlib.redirect_stdout(null):
         rows = Path(folder, "rows.jsonl")
@@ -51,8 +56,13 @@ def main():
     full = seconds(engine.analyze, book)
     show(f"Novel of {len(book.split()):,} words: bare encoder pass", f"{bare:.1f} s")
     show("Novel: full analysis", f"{full:.1f} s, {full / bare:.2f} x", "under 1.4 x")
-    middle = book.index(" ", len(book) // 2)
-    show("Novel: analysis after an edit", f"{seconds(engine.analyze, book[:middle] + ' maybe' + book[middle:]):.2f} s")
+    page = first_words(book, 1000)
+    engine.analyze(page)
+    in_page, in_book = map(
+        median, zip(*((edit(engine, page, n), edit(engine, book, n)) for n in range(40)), strict=True)
+    )
+    show("An edit in 1,000 words, median", f"{1000 * in_page:.0f} ms")
+    show("An edit in the novel, median", f"{1000 * in_book:.0f} ms, {in_book / in_page:.2f} x", "at most 2 x")
 
     bare, full = bare_pass(rows), batch(rows)
     show(f"{len(rows):,} passages: bare encoder pass", f"{bare:.1f} s")

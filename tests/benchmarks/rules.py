@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -10,23 +11,23 @@ import platformdirs
 from workload import first_words, labelled, novel, seconds, show
 
 from telltale import Tic, analyze
-from telltale.text.prose import as_prose
+from telltale.text.parsed import parse
 from telltale.text.ranges import Range, first_overlap
-from telltale.text.speech import muted_speech
-from telltale.tics.matcher import Matcher
-from telltale.tics.rules import load_rules
+from telltale.tics.matcher import matcher
 from telltale_training.corpus import read_passages
 from telltale_training.metrics import matched
 
 RUNS, TURNS = 21, 5
 PEER = platformdirs.user_cache_path("telltale-tests", appauthor=False) / "retext"
-MATCHER = Matcher(load_rules())
 
 
 def cues(text):
-    prose = as_prose(text)
-    muted = muted_speech(prose)
-    return [cue for cue in MATCHER.cues(prose) if cue.flagged and not first_overlap(muted, cue.range)]
+    return [
+        replace(cue, range=place.locate(*cue.range))
+        for place in parse(text).places
+        for cue in matcher().cues(place.section.prose)
+        if cue.flagged and not first_overlap(place.section.others, cue.range)
+    ]
 
 
 def hedging_f1(found, passages):

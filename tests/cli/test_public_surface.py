@@ -12,12 +12,12 @@ from telltale.exports.csv import COLUMNS
 from telltale_app.cli import main
 
 RECORDS = {
-    "Finding": "tic start end quote explanation related fixes",
+    "Finding": "tic start end quote explanation related fixes confidence source",
     "Fix": "start end text",
     "Notice": "code message",
     "Part": "kind name ranges verdicts",
     "Quotation": "start end quote",
-    "Report": "text backend findings verdicts parts notices id",
+    "Report": "text backend findings verdicts parts notices id kind",
     "Verdict": "label confidence probabilities explanation evidence",
 }
 ENUMS = {

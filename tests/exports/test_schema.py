@@ -42,7 +42,7 @@ def test_an_export_fits_the_schema_and_a_report_with_a_wrong_label_does_not(engi
 @pytest.mark.parametrize("record", [Finding, Fix, Notice, Part, Quotation, Report, Verdict])
 def test_the_schema_leaves_out_no_field(record):
     described = SCHEMA["$defs"]["message" if record is Notice else record.__name__.lower()]
-    assert {field.name for field in fields(record)} == {*described["required"]} - {"schema"}
+    assert {field.name for field in fields(record)} == {*described["properties"]} - {"schema", "dismissed"}
 
 
 def test_the_schema_is_valid_and_names_every_tic_and_label():

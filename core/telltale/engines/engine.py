@@ -1,13 +1,19 @@
-"""What every engine can do."""
+"""The one way from a text to its Report: parse it, read each section, and put the whole together."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from telltale.backends.protocol import BackendError
+from telltale.engines.section import Options, SectionResult
+from telltale.engines.whole_text import assemble
 from telltale.errors import TelltaleError
-from telltale.report import Report
-from telltale.taxonomy import Kind
+from telltale.limits import check_text
+from telltale.report import Backend, Report
+from telltale.taxonomy import Kind, Tic
+from telltale.text.parsed import Section, parse
+from telltale.text.prose import Stretch
 
 
 @dataclass(frozen=True)
@@ -23,10 +29,32 @@ OnProgress = Callable[[Progress], None]
 
 
 class Engine(ABC):
+    """Engines differ only in how they read a section."""
+
+    @property
     @abstractmethod
+    def backend(self) -> Backend: ...
+
+    @abstractmethod
+    def read(self, sections: Sequence[Section], options: Options) -> Iterator[tuple[float, Sequence[SectionResult]]]:
+        """The share of the work that is done, with the results so far, as often as there is news."""
+
     def analyze(
-        self, text: str, *, kind: Kind | None = None, explain: bool = True, on_progress: OnProgress | None = None
-    ) -> Report: ...
+        self,
+        text: str,
+        *,
+        kind: Kind | None = None,
+        explain: bool = True,
+        stretches: Sequence[Stretch] = (),
+        own_phrases: Sequence[tuple[str, Tic]] = (),
+        on_progress: OnProgress | None = None,
+    ) -> Report:
+        parsed = parse(check_text(text), kind, stretches)
+        results: Sequence[SectionResult] = ()
+        for share, results in self.read(parsed.sections, Options(kind, explain, tuple(own_phrases))):
+            if on_progress and share < 1:
+                on_progress(Progress(share, partial(assemble, parsed, results, self.backend, kind)))
+        return assemble(parsed, results, self.backend, kind)
 
     def analyze_all(
         self, texts: Iterable[str], *, kind: Kind | None = None, explain: bool = True

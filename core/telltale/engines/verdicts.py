@@ -10,21 +10,23 @@ from telltale.wording import CLEAR, listed, quoted, say
 MOST_QUOTATIONS = 3
 
 
-def wording_verdict(findings: Sequence[Finding], confidence: float | None, kind: Kind | None) -> Verdict:
+def wording_verdict(findings: Sequence[Finding], chance_of_tics: float | None, kind: Kind | None) -> Verdict:
     """The intra-narrational verdict that the findings imply. Give the surest findings first."""
     decisive = decisive_tics(finding.tic for finding in findings)
     shown = _varied([finding for finding in findings if finding.tic in decisive] or findings)
     quotes = list(dict.fromkeys(quoted(finding.quote) for finding in shown))
     if decisive:
-        label, other, tic = Label.VERBAL_TICS, Label.NONE, shown[0].tic
+        label, tic = Label.VERBAL_TICS, shown[0].tic
         why = say("labels.verbal_tics.why", kind, quote=listed(quotes))
         explanation = f"{why} {say(f'tics.{tic}.step', kind, quote=quotes[0])}"
     else:
-        label, other = Label.NONE, Label.VERBAL_TICS
+        label = Label.NONE
         explanation = (
             say("verdicts.lone_tics", quote=listed(quotes)) if quotes else say(f"forms.{Form.INTRA_NARRATIONAL}.why")
         )
-    chances = None if confidence is None else _rounded({label: confidence, other: 1 - confidence})
+    chances = None
+    if chance_of_tics is not None:
+        chances = _rounded({Label.VERBAL_TICS: chance_of_tics, Label.NONE: 1 - chance_of_tics})
     evidence = tuple(Quotation(finding.start, finding.end, finding.quote) for finding in shown)
     return Verdict(label, chances[label] if chances else None, chances, explanation, evidence)
 
@@ -52,7 +54,7 @@ def withheld(reason: str) -> Verdict:
     return Verdict(None, None, None, reason)
 
 
-def summary(form: Form, parts: Sequence[Part], kind: Kind | None) -> Verdict:
+def overall(form: Form, parts: Sequence[Part], kind: Kind | None) -> Verdict:
     """The verdict on a long text: the commonest among its parts, with each label's share of them as its probability."""
     judged = [(part, part.verdicts[form]) for part in parts if part.verdicts[form].label is not None]
     if not judged:

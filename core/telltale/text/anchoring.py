@@ -14,11 +14,10 @@ _SELF_SUFFICIENT = 4
 class Anchors:
     """Matches whole words, whatever the model did to their case, punctuation, contractions or line wraps."""
 
-    def __init__(self, prose: str, within: Sequence[Range]) -> None:
+    def __init__(self, prose: str, within: Range) -> None:
         self._prose = prose
-        self._words = [word for stretch in within for word in _words(stretch.of(prose), stretch.start)]
+        self._words = _words(within.of(prose), within.start)
         self._spellings = [spelling for spelling, _ in self._words]
-        self._within = within
 
     def find(self, quote: str, context: str = "", taken: Container[Range] = ()) -> Range | None:
         """The occurrence of `quote` that best fits `context`, which is the quotation with some words around it.
@@ -42,10 +41,9 @@ class Anchors:
         return bool(_occurrences(_spellings(quote), self._spellings))
 
     def _span(self, start: int, length: int) -> Range | None:
-        """Where these words stand, unless they run across paragraphs or turns."""
+        """Where these words stand, unless they run across paragraphs."""
         span = Range(self._words[start][1].start, self._words[start + length - 1][1].end)
-        whole = any(stretch.start <= span.start and span.end <= stretch.end for stretch in self._within)
-        return span if whole and len(paragraphs(span.of(self._prose))) == 1 else None
+        return span if len(paragraphs(span.of(self._prose))) == 1 else None
 
     def _fit(self, start: int, around: list[str], at: int, length: int) -> int:
         """How many neighbouring words agree, between the occurrence at `start` and the context's at `at`."""

@@ -1,8 +1,9 @@
 """Whose words are whose. A tic in another person's quoted speech says nothing about the narrator."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from telltale.taxonomy import Kind
 from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range
 
@@ -27,23 +28,27 @@ _CLAUSE_START = re.compile(r"""[.!?"]\s""")
 _MONOLOGUE = 400
 
 
-def muted_speech(prose: str, kind: Kind | None = None) -> list[Range]:
-    """The quotations whose tics do not count. In doubt a quotation is another's: a false alarm costs more."""
+class Speech(NamedTuple):
+    range: Range
+    own: bool
+    """Whether the narrator says it."""
+
+
+def speeches(prose: str) -> list[Speech]:
+    """The quotations in order. In doubt a quotation is another's: a false alarm costs more."""
     found = paragraphs(prose)
-    own_counts = kind is None or kind.counts_own_speech
     return [
-        quotation.shifted(paragraph.start)
+        Speech(quotation.shifted(paragraph.start), own)
         for paragraph in found
-        for quotation in _muted(paragraph.of(prose), len(found) == 1, own_counts)
+        for quotation, own in _in_paragraph(paragraph.of(prose), alone=len(found) == 1)
     ]
 
 
-def _muted(paragraph: str, alone: bool, own_counts: bool) -> list[Range]:
+def _in_paragraph(paragraph: str, alone: bool) -> Iterator[Speech]:
     first = _OPENING_MARK.search(paragraph)  # Much quicker than the full pattern, and most paragraphs have none.
     quotations = [Range(*found.span()) for found in _QUOTATION.finditer(paragraph, first.start())] if first else []
     if quotations == [Range(0, len(paragraph))] and (alone or len(paragraph) > _MONOLOGUE):
-        return []  # Whoever tells a whole passage in quotation marks is its narrator.
-    muted: list[Range] = []
+        return  # Whoever tells a whole passage in quotation marks is its narrator.
     narrators, previous_end = False, 0
     for quotation in quotations:
         between = paragraph[previous_end : quotation.start]
@@ -51,10 +56,8 @@ def _muted(paragraph: str, alone: bool, own_counts: bool) -> list[Range]:
         # Without a tag of its own, a quotation goes on from the last one if only that one's tag lies between.
         goes_on = narrators and len(between) < 60 and "\n" not in between and bool(between.strip())
         narrators = goes_on if tagged is None else tagged
-        if not (narrators and own_counts):
-            muted.append(quotation)
+        yield Speech(quotation, narrators)
         previous_end = quotation.end
-    return muted
 
 
 def _is_narrators(before: str, quotation: str, after: str) -> bool | None:

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
+from telltale.text.prose import HIDDEN
+
 _TOKEN = re.compile(r"([^\W_]+(?:['`][^\W_]+)*|[^\s_*])")
 _ENDINGS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would"}
 _NEGATED = ("do", "does", "did", "is", "are", "was", "were", "have", "has", "had", "could", "would", "should", "must")
@@ -57,7 +59,7 @@ def words(prose: str) -> Words:
 
 def spellings(prose: str) -> list[str]:
     """The same words, without the cost of their places."""
-    return list(chain.from_iterable(map(_spell_out, _TOKEN.findall(prose))))
+    return list(chain.from_iterable(map(_spell_out, _TOKEN.findall(prose.replace(HIDDEN, "")))))
 
 
 @lru_cache(20_000)

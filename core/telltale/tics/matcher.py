@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import compress, count
 
+from telltale.taxonomy import Tic
 from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range
 from telltale.text.words import Words, words
-from telltale.tics.rules import Rule, Strength
+from telltale.tics.rules import Rule, Strength, load_rules, own_rule
 
 _CONTEXT_WORDS = 8
 # "I really do not think" is "I do not think".
@@ -39,12 +41,10 @@ class Matcher:
                     node = node.following.get(word) or node.following.setdefault(word, _Node())
                 node.rules.append(rule)
 
-    def cues(self, prose: str, offset: int = 0) -> list[Cue]:
+    def cues(self, prose: str) -> list[Cue]:
         """The cues in order and without overlap. No phrase crosses a paragraph break."""
         return [
-            cue
-            for paragraph in paragraphs(prose)
-            for cue in self._scan(words(paragraph.of(prose)), offset + paragraph.start)
+            cue for paragraph in paragraphs(prose) for cue in self._scan(words(paragraph.of(prose)), paragraph.start)
         ]
 
     def _scan(self, text: Words, offset: int) -> Iterator[Cue]:
@@ -79,3 +79,9 @@ class Matcher:
                 skipped += 1
             else:
                 return
+
+
+@lru_cache(2)
+def matcher(own_phrases: tuple[tuple[str, Tic], ...] = ()) -> Matcher:
+    """For the shipped rules, and in preference to them the writer's own phrases."""
+    return Matcher([*load_rules(), *(own_rule(*each) for each in own_phrases)])

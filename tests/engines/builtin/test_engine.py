@@ -55,15 +55,19 @@ def test_offsets_index_the_text_and_the_wording_verdict_follows_the_findings(eng
         assert report.verdicts[WORDING].label is wording_label(each.tic for each in report.findings)
 
 
-@settings(max_examples=12)
-@given(texts, st.lists(st.tuples(st.floats(0, 1), st.integers(0, 30), st.sampled_from(PIECES)), max_size=4))
-def test_any_sequence_of_edits_ends_in_the_same_report_as_a_fresh_analysis(engine, text, edits):
-    text = PLAIN * 8 + text
-    for place, removed, typed in edits:
-        engine.analyze(text)
+@settings(max_examples=10)
+@given(
+    st.sampled_from([1, 30]),
+    texts,
+    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 300), st.sampled_from(PIECES), st.sampled_from([None, *Kind]))),
+)
+def test_any_sequence_of_edits_ends_in_the_same_report_as_a_fresh_analysis(engine, paragraphs, text, edits):
+    text, kind = "".join(f"On day {day} it rained. {PLAIN}{UNSURE}\n\n" for day in range(paragraphs)) + text, None
+    for place, removed, typed, chosen in edits[:4]:
+        engine.analyze(text, kind=kind)
         start = int(place * len(text))
-        text = text[:start] + typed + text[start + removed :]
-    assert engine.analyze(text) == BuiltinEngine.load().analyze(text)
+        text, kind = text[:start] + typed + text[start + removed :] + ".", chosen
+    assert engine.analyze(text, kind=kind) == BuiltinEngine.load().analyze(text, kind=kind)
 
 
 def test_an_edit_rereads_only_the_windows_near_it(monkeypatch):

@@ -11,7 +11,7 @@ GAPS = st.sampled_from([" ", "  ", "\n", "\r\n", "\u00a0", ", ", ". ", " 🍕 ",
 
 
 def anchors(text):
-    return Anchors(as_prose(text), [Range(0, len(text))])
+    return Anchors(as_prose(text), Range(0, len(text)))
 
 
 @given(WORDS, st.data())

@@ -8,7 +8,6 @@ from pathlib import Path
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 from telltale.engines.builtin.model import Model
-from telltale.engines.builtin.scorer import Scorer
 from telltale_training.builtin.calibrate import calibrate
 from telltale_training.builtin.examples import load_tokenizer
 from telltale_training.builtin.export import export
@@ -41,7 +40,7 @@ def main() -> None:
         reader, judge = finetune(training, tokenizer, recipe)
         export(reader, judge, tokenizer.backend_tokenizer, options.out)
     fit_lexicons(training, tokenizer.backend_tokenizer, recipe, options.out)
-    calibrate(Scorer(Model(options.out)), validation, recipe).write(options.out)
+    calibrate(Model(options.out), validation, recipe).write(options.out)
 
 
 if __name__ == "__main__":

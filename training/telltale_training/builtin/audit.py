@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 
 from telltale.engines.builtin.engine import SHIPPED_MODEL, BuiltinEngine
 from telltale.engines.engine import Engine
-from telltale.engines.notices import NOT_ENGLISH
 from telltale.report import Report
 from telltale.taxonomy import Form, Label
+from telltale.text.parsed import NOT_ENGLISH
 from telltale_training.builtin.gender import swap_gender
 from telltale_training.corpus import read_passages
 

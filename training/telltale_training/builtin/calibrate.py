@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,25 +11,32 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from telltale.engines.builtin.calibration import Calibration, span_features
+from telltale.engines.builtin.candidates import Candidate, find_candidates
 from telltale.engines.builtin.layout import TRAITS
-from telltale.engines.builtin.scorer import ScoredSection, Scorer
+from telltale.engines.builtin.model import Judgement, Model
 from telltale.taxonomy import MODELLED_FORMS, Form, Label
-from telltale.text.outline import outline
-from telltale.text.prose import as_prose
-from telltale.text.speech import muted_speech
+from telltale.text.parsed import parse
+from telltale.tics.matcher import matcher
 from telltale_training.builtin.recipe import Recipe
 from telltale_training.corpus import Passage
 from telltale_training.metrics import matched
 
+
+class ScoredSection(NamedTuple):
+    candidates: Sequence[Candidate]
+    judgement: Judgement
+
+
 Scored = Sequence[tuple[Passage, ScoredSection]]
 
 
-def calibrate(scorer: Scorer, passages: Sequence[Passage], recipe: Recipe) -> Calibration:
+def calibrate(model: Model, passages: Sequence[Passage], recipe: Recipe) -> Calibration:
     scored = []
     for passage in passages:
-        prose = as_prose(passage.text)
-        if len(sections := outline(prose)) == 1:  # A passage's labels say nothing about each of its parts.
-            scored.append((passage, scorer.score(prose, sections[0], muted_speech(prose))))
+        if len(sections := parse(passage.text).sections) == 1:  # Its labels say nothing about each of its parts.
+            scores = model.score(sections[0])
+            found = find_candidates(sections[0], matcher().cues(sections[0].prose), sections[0].others, scores)
+            scored.append((passage, ScoredSection(found, scores.judgement)))
     features, hits = [], []
     for passage, section in scored:
         ranked = sorted(section.candidates, key=lambda each: (each.sure, each.score), reverse=True)
@@ -43,7 +51,7 @@ def calibrate(scorer: Scorer, passages: Sequence[Passage], recipe: Recipe) -> Ca
         recipe.name, _fit_logistic(features, hits), recipe.thresholds, recipe.deciding_threshold, {}, weights, biases
     )
     wording = _fit_logistic(
-        [spans.wording_features(section.candidates) for _, section in scored],
+        [spans.wording_features(section.candidates, spans.flagged(section.candidates)) for _, section in scored],
         [passage.labels[Form.INTRA_NARRATIONAL] is Label.VERBAL_TICS for passage, _ in scored],
     )
     return replace(spans, wording_weights=wording)

@@ -9,8 +9,9 @@ from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedTokenizerBase
 
 from telltale.engines.builtin.layout import MAX_TOKENS, TICS, TRAITS, Floats, Integers, tokenize
+from telltale.engines.builtin.model import WINDOW_WORDS
 from telltale.taxonomy import MODELLED_FORMS, Form
-from telltale.text import segments
+from telltale.text import sentences as segments
 from telltale.text.prose import as_prose
 from telltale.text.ranges import Range
 from telltale_training.builtin.recipe import Recipe
@@ -68,10 +69,11 @@ def _example(passage: Passage, tokenizer: Tokenizer, priors: Mapping[Form, Float
     prose = as_prose(passage.text)
     sentences = segments.sentences(prose)
     windows = []
-    for members in segments.windows(sentences):
-        extent = segments.extent(sentences[members])
-        tokens = tokenize(tokenizer, extent.of(prose), [each.range.start - extent.start for each in sentences[members]])
-        window = Window(tokens.ids, tokens.sentence + members.start, _tics(passage, tokens.offsets + extent.start))
+    for run in segments.windows(sentences, WINDOW_WORDS):
+        extent = segments.extent(run)
+        tokens = tokenize(tokenizer, extent.of(prose), [each.range.start - extent.start for each in run])
+        first = sentences.index(run[0])
+        window = Window(tokens.ids, tokens.sentence + first, _tics(passage, tokens.offsets + extent.start))
         windows.append(window.keeping(np.arange(min(len(tokens.ids), MAX_TOKENS))))
 
     ranges = np.array([sentence.range for sentence in sentences])

@@ -9,7 +9,7 @@ from telltale.engines.llm.manifest import write_manifest
 from telltale.errors import TelltaleError
 from telltale.models import open_shelf
 from telltale.storage import write_atomically
-from telltale.text.segments import SECTION_WORDS
+from telltale.text.outline import SECTION_WORDS
 from telltale_training.chance import shuffled
 from telltale_training.corpus import short_first
 from telltale_training.export.agreement import agreement, opinions

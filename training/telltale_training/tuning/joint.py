@@ -17,7 +17,7 @@ from telltale.engines.llm.replies import (
 )
 from telltale.engines.llm.script import Script, bundled_script
 from telltale.taxonomy import Form, Label, Tic
-from telltale.text.outline import outline
+from telltale.text.parsed import parse
 from telltale.text.prose import as_prose, paragraphs
 from telltale.text.ranges import Range
 from telltale.wording import say
@@ -42,8 +42,7 @@ def joint_script(train: Sequence[Passage], forms: Sequence[Form]) -> Script:
 
 
 def as_in_editor(text: str) -> str:
-    prose = as_prose(text)
-    return "\n\n".join(each.text for section in outline(prose) for each in passages(prose, section, lambda _: True))
+    return "\n\n".join(each.text for section in parse(text).sections for each in passages(section, lambda _: True))
 
 
 def joint_lessons(script: Script, passage: Passage) -> Iterator[Lesson]:

@@ -25,7 +25,7 @@ class Rewriter(QObject):
     def request(self, mark: Mark) -> None:
         from telltale.text.prose import as_prose
         from telltale.text.ranges import Range, hull
-        from telltale.text.segments import sentences
+        from telltale.text.sentences import sentences
 
         text = self._editor.text()
         offsets = Offsets(text)

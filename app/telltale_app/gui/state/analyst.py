@@ -43,7 +43,6 @@ class Analyst(QObject):
         super().__init__(parent)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="analyst")
         self._engine: BuiltinEngine | None = None
-        self._own_phrases: Sequence[tuple[str, Tic]] = ()
         self._cancelled = threading.Event()
         self._answered.connect(self._deliver)
 
@@ -91,11 +90,9 @@ class Analyst(QObject):
         if cancelled.is_set():
             return
         try:
-            engine = self._loaded_engine()
-            if job.own_phrases != self._own_phrases:
-                engine.scorer.use_own_phrases(job.own_phrases)
-                self._own_phrases = job.own_phrases
-            self._answered.emit(cancelled, engine.analyze(job.text, kind=job.kind, on_progress=on_progress), 1.0)
+            analyze = self._loaded_engine().analyze
+            report = analyze(job.text, kind=job.kind, own_phrases=job.own_phrases, on_progress=on_progress)
+            self._answered.emit(cancelled, report, 1.0)
         except _Superseded:
             pass
         except Exception as error:  # The pool would swallow it, and the window would wait for ever.

@@ -61,14 +61,13 @@ class Calibration:
         doubtful = (each for each in ranked if each not in shown and self.chance(each) >= _FAINTEST_SHOWN)
         return [*shown, *islice((each for each in doubtful if decisive_tics([*tics, each.tic])), 1)]
 
-    def wording_confidence(self, candidates: Sequence[Candidate]) -> float:
-        """The chance that the intra-narrational label, which the flagged candidates decide, is right."""
-        features = self.wording_features(candidates)
-        chance = _logistic(self.wording_weights, features)
-        return max(0.5, chance if features["decided"] else 1 - chance)
+    def chance_of_tics(self, candidates: Sequence[Candidate], flagged: Sequence[Candidate]) -> float:
+        """The chance that the intra-narrational label is `verbal_tics`."""
+        features = self.wording_features(candidates, flagged)
+        return (max if features["decided"] else min)(0.5, _logistic(self.wording_weights, features))
 
-    def wording_features(self, candidates: Sequence[Candidate]) -> dict[str, float]:
-        decided = bool(decisive_tics(each.tic for each in self.flagged(candidates)))
+    def wording_features(self, candidates: Sequence[Candidate], flagged: Sequence[Candidate]) -> dict[str, float]:
+        decided = bool(decisive_tics(each.tic for each in flagged))
         return {"enough": _logit(self._chance_of_enough(candidates)), "decided": float(decided), "bias": 1.0}
 
     def probabilities(self, form: Form, judgement: Judgement) -> dict[Label, float]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from telltale.engines.builtin.layout import TICS, Floats, Integers
-from telltale.engines.builtin.model import Judgement
+from telltale.engines.builtin.layout import TICS
+from telltale.engines.builtin.model import Scores
 from telltale.taxonomy import Tic
+from telltale.text.parsed import Section
 from telltale.text.ranges import Range, first_overlap
 from telltale.tics.matcher import Cue
 from telltale.tics.rules import Rule, Strength
@@ -40,37 +41,9 @@ class Candidate:
         return self.rule is not None and self.rule.strength is Strength.SURE
 
 
-@dataclass(frozen=True)
-class Scores:
-    """The model's view of a section, one row per word piece."""
-
-    offsets: Integers
-    sentence: Integers
-    tics: Floats
-    judgement: Judgement
-
-    def of(self, tic: Tic, pieces: slice) -> tuple[float, float]:
-        """The networks' score and the lexicon's.
-
-        The first is the reader's peak, tempered for a clause-long tic by the judge, who has seen the whole section.
-        """
-        if pieces.start >= pieces.stop:
-            return 0.0, 0.0
-        column = TICS.index(tic)
-        peak, cell = float(self.tics[pieces, column].max()), (self.sentence[pieces.start], column)
-        score = peak if tic is Tic.HEDGING else float((peak * self.judgement.tics[cell]) ** 0.5)
-        return score, float(self.judgement.lexical_tics[cell])
-
-    def pieces(self, span: Range) -> slice:
-        return slice(
-            int(self.offsets[:, 1].searchsorted(span.start, "right")), self.offsets[:, 0].searchsorted(span.end)
-        )
-
-
-def find_candidates(
-    prose: str, sentences: Sequence[Range], cues: Sequence[Cue], muted: Sequence[Range], scores: Scores
-) -> list[Candidate]:
+def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range], scores: Scores) -> list[Candidate]:
     """Where a rule has spoken, for or against, it stands; the model adds what no rule knows."""
+    prose, sentences = section.prose, [each.range for each in section.sentences]
     ruled = [
         Candidate(cue.rule.tic, cue.range, *scores.of(cue.rule.tic, scores.pieces(cue.range)), cue.rule)
         for cue in cues

@@ -1,27 +1,25 @@
 """Texts become Reports by way of a language model."""
 
 import threading
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
 from telltale.backends.protocol import BackendError, LanguageModel, stopped
-from telltale.engines.assembly import SectionResult, assemble
 from telltale.engines.builtin.engine import BuiltinEngine
-from telltale.engines.engine import Engine, OnProgress, Progress
+from telltale.engines.engine import Engine
 from telltale.engines.llm import rewriting
 from telltale.engines.llm.reader import Reader
 from telltale.engines.llm.reading import STAGES, Reading, read
-from telltale.engines.llm.source import Source
-from telltale.engines.notices import notice
+from telltale.engines.section import Options, SectionResult
+from telltale.engines.whole_text import assemble
 from telltale.errors import TelltaleError
 from telltale.limits import check_text
 from telltale.report import Backend, Report
 from telltale.taxonomy import Kind
-from telltale.text.outline import outline
+from telltale.text.parsed import Section, parse
 
 Outcomes = Sequence[Report | TelltaleError]
 
@@ -35,17 +33,17 @@ class LLMEngine(Engine):
         self._preparing = threading.Lock()
         self._closed = False
 
-    def analyze(
-        self, text: str, *, kind: Kind | None = None, explain: bool = True, on_progress: OnProgress | None = None
-    ) -> Report:
-        readings = self._readings(text, kind, explain)
+    @property
+    def backend(self) -> Backend:
+        return Backend(self._backend, self._model.name)
+
+    def read(self, sections: Sequence[Section], options: Options) -> Iterator[tuple[float, Sequence[SectionResult]]]:
+        readings = self._readings(sections, options)
         for number, reading in enumerate(readings):
             for stage in read([reading], self._prepared()[0]):
-                share = (number + stage / STAGES) / len(readings)
-                if on_progress and share < 1:
-                    so_far = [each.result for each in readings]
-                    on_progress(Progress(share, partial(self._report, text, kind, so_far, ["unfinished"])))
-        return self._finished(text, kind, readings)
+                if (share := (number + stage / STAGES) / len(readings)) < 1:
+                    yield share, [replace(each.result, caveats=frozenset({"unfinished"})) for each in readings]
+        yield 1, _finished(readings)
 
     def analyze_all(
         self, texts: Iterable[str], *, kind: Kind | None = None, explain: bool = True
@@ -78,7 +76,8 @@ class LLMEngine(Engine):
         """Texts read together. If one is at fault, each is tried alone, from what the model has answered so far."""
         size = self._model.batch_size
         try:
-            by_text = [self._readings(text, kind, explain) for text in texts]
+            parsed = [parse(check_text(text), kind) for text in texts]
+            by_text = [self._readings(each.sections, Options(kind, explain)) for each in parsed]
             readings = [reading for own in by_text for reading in own]
             for start in range(0, len(readings), size):
                 deque(read(readings[start : start + size], self._prepared()[0]), maxlen=0)
@@ -86,15 +85,14 @@ class LLMEngine(Engine):
             raise
         except TelltaleError as error:
             return [self._outcome(text, kind, explain) for text in texts] if len(texts) > 1 else [error]
-        return [self._finished(text, kind, own) for text, own in zip(texts, by_text, strict=True)]
+        return [assemble(each, _finished(own), self.backend, kind) for each, own in zip(parsed, by_text, strict=True)]
 
-    def _readings(self, text: str, kind: Kind | None, explain: bool) -> list[Reading]:
-        check_text(text)
+    def _readings(self, sections: Sequence[Section], options: Options) -> list[Reading]:
         reader, builtin = self._prepared()
-        source, readings = Source(text, kind, builtin), []
-        for first in builtin.judge(text, outline(source.prose, kind), kind):
+        readings = []
+        for section in sections:
             self._check_open()
-            readings.append(Reading(source, first, reader, explain))
+            readings.append(Reading(builtin.result(section, options), reader, options.explain))
         return readings
 
     def _prepared(self) -> tuple[Reader, BuiltinEngine]:
@@ -108,13 +106,7 @@ class LLMEngine(Engine):
         if self._closed:
             raise stopped()
 
-    def _finished(self, text: str, kind: Kind | None, readings: Sequence[Reading]) -> Report:
-        caveats = {code for reading in readings for code in reading.caveats}
-        speakers = Counter(reading.result.section.speaker for reading in readings for _ in reading.passages)
-        if any(windows > 1 for windows in speakers.values()):
-            caveats.add("not_compared")
-        return self._report(text, kind, [reading.result for reading in readings], sorted(caveats))
 
-    def _report(self, text: str, kind: Kind | None, results: Sequence[SectionResult], caveats: Sequence[str]) -> Report:
-        report = assemble(text, Backend(self._backend, self._model.name), results, kind)
-        return replace(report, notices=(*report.notices, *map(notice, caveats)))
+def _finished(readings: Sequence[Reading]) -> list[SectionResult]:
+    in_pieces = {"not_compared"} if sum(len(each.passages) for each in readings) > 1 else set()
+    return [replace(each.result, caveats=frozenset(each.caveats | in_pieces)) for each in readings]

@@ -1,12 +1,12 @@
 """The windows in which a model reads a section, and the text of each as the model sees it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from telltale.text import segments
-from telltale.text.outline import Section
+from telltale.text.parsed import Section
 from telltale.text.ranges import Range
+from telltale.text.sentences import Run, extent
 
 # A server reads chat markers even inside a message, and we cannot ask it what its markers are. Nearly all are in angle
 # brackets, as is our own fence around the text; Mistral's are capitals in square ones. Look-alikes take their place.
@@ -16,24 +16,20 @@ _LOOK_ALIKES = {"<": "‹", "[": "⁅"}
 
 @dataclass(frozen=True)
 class Passage:
-    ranges: Sequence[Range]
+    range: Range
     text: str
 
 
-def passages(prose: str, section: Section, fits: Callable[[str], bool]) -> list[Passage]:
+def passages(section: Section, fits: Callable[[str], bool]) -> list[Passage]:
     """The whole section if it fits, or else its halves, cut between sentences, and so on."""
 
-    def cut(run: segments.Run) -> list[Passage]:
-        extent = segments.extent(run)
-        ranges = [
-            Range(max(t.start, extent.start), min(t.end, extent.end)) for t in section.turns if t.overlaps(extent)
-        ]
-        text = defused(re.sub(r" {2,}", " ", "\n\n".join(each.of(prose) for each in ranges)))
+    def cut(run: Run) -> list[Passage]:
+        text = defused(re.sub(r" {2,}", " ", extent(run).of(section.prose)))
         if len(run) == 1 or fits(text):
-            return [Passage(ranges, text)]
+            return [Passage(extent(run), text)]
         return cut(run[: len(run) // 2]) + cut(run[len(run) // 2 :])
 
-    return cut([sentence for window in section.windows for sentence in window])
+    return cut(section.sentences)
 
 
 def defused(text: str) -> str:

@@ -5,17 +5,16 @@ from dataclasses import replace
 from itertools import islice
 
 from telltale.backends.protocol import MOST_REPEATS
-from telltale.engines.assembly import SectionResult
 from telltale.engines.llm import grounding
 from telltale.engines.llm.passages import Passage, passages
 from telltale.engines.llm.reader import Opinion, Reader
 from telltale.engines.llm.replies import Claim, Reason
-from telltale.engines.llm.source import Source
-from telltale.engines.notices import NOT_ENGLISH
-from telltale.engines.verdicts import withheld, wording_verdict
-from telltale.report import Finding, Verdict
+from telltale.engines.section import Detection, SectionResult
+from telltale.engines.verdicts import withheld
+from telltale.report import Verdict
 from telltale.taxonomy import MODELLED_FORMS, Form, Label
 from telltale.text.anchoring import Anchors
+from telltale.text.parsed import NOT_ENGLISH
 from telltale.wording import say
 
 STAGES = 2 + len(MODELLED_FORMS)
@@ -24,16 +23,15 @@ STAGES = 2 + len(MODELLED_FORMS)
 class Reading:
     """What to ask about a section, and what has come of it. `caveats` are the codes of the notices that it needs."""
 
-    def __init__(self, source: Source, first: SectionResult, reader: Reader, explain: bool) -> None:
-        script, limits = reader.script, [notice.code for notice in first.notices]
+    def __init__(self, first: SectionResult, reader: Reader, explain: bool) -> None:
+        script, limits = reader.script, first.section.limits
         self.result = first
-        self.passages = [] if NOT_ENGLISH in limits else passages(source.prose, first.section, reader.fits)
+        self.passages = [] if NOT_ENGLISH in limits else passages(first.section, reader.fits)
         self.forms = [] if limits else [form for form in MODELLED_FORMS if form in script.forms]
         self.lists_tics = explain and script.tics is not None and bool(self.passages)
         self.explains = [form for form in self.forms if explain and form in script.reasons]
         self.opinions: dict[Form, tuple[Passage, Opinion]] = {}
         self.caveats: set[str] = set()
-        self._source = source
         self._reader = reader
         for form in self.forms:
             self._set(form, withheld(say("verdicts.unread")))
@@ -47,18 +45,17 @@ class Reading:
         for form in self.forms:
             on_form = zip(self.passages, (each[form] for each in opinions), strict=True)
             passage, opinion = self.opinions[form] = max(on_form, key=lambda pair: pair[1].doubt)
-            spans = [] if opinion.label is Label.NONE else self._source.likeliest(self.result.section, opinion.label)
-            within = [span for span in spans if any(map(span.overlaps, passage.ranges))]
-            self._set(form, grounding.stock_verdict(self._source, form, opinion, within[:1]))
+            within = list(filter(passage.range.overlaps, self.result.evidence.get(opinion.label, ())))
+            self._set(form, grounding.stock_verdict(self.result, form, opinion, within[:1]))
             if within and form not in self.explains and self.lists_tics:
                 self.caveats.add("builtin_evidence")
 
     def take_claims(self, claims: Sequence[Sequence[Claim]]) -> None:
-        findings: list[Finding] = []
+        detections: list[Detection] = []
         placed: list[bool] = []
         for passage, own in zip(self.passages, claims, strict=True):
-            anchors = Anchors(self._source.prose, passage.ranges)
-            findings += grounding.findings(self._source, anchors, own, self.result.findings)
+            anchors = Anchors(self.result.section.prose, passage.range)
+            detections += grounding.detections(self.result, anchors, own)
             placed += (anchors.find(claim.quote, claim.context) is not None for claim in own)
             if len(own) == self._reader.most_claims(passage.text) or (own and own.count(own[-1]) >= MOST_REPEATS):
                 self.caveats.add("more_tics")
@@ -67,21 +64,21 @@ class Reading:
         if placed and not any(placed):  # A model that cannot quote has not found the wording clean.
             self.caveats.add("builtin_findings")
             return
-        self.result = replace(self.result, findings=findings)
-        self._set(Form.INTRA_NARRATIONAL, wording_verdict(findings, None, self._source.kind))
+        self.result = replace(self.result, detections=detections, chance_of_tics=None)
 
     def take_reason(self, form: Form, reason: Reason) -> None:
         passage, opinion = self.opinions[form]
-        anchors = Anchors(self._source.prose, passage.ranges)
-        spans = [] if opinion.label is Label.NONE else grounding.evidence(self._source, anchors, opinion.label, reason)
-        if spans or opinion.label is Label.NONE:
-            verdict = grounding.stock_verdict(self._source, form, opinion, spans)
-            self._set(form, grounding.explained(self._source, anchors, verdict, reason))
+        anchors = Anchors(self.result.section.prose, passage.range)
+        reliable = opinion.label is Label.NONE
+        spans = [] if reliable else grounding.evidence(self.result.section, anchors, opinion.label, reason)
+        if spans or reliable:
+            verdict = grounding.stock_verdict(self.result, form, opinion, spans)
+            self._set(form, grounding.explained(verdict, anchors, reason, self.result.kind))
         else:  # A reason that rests on words that are not there is no reason.
             self.caveats.add("builtin_evidence")
 
     def _set(self, form: Form, verdict: Verdict) -> None:
-        self.result = replace(self.result, verdicts={**self.result.verdicts, form: verdict})
+        self.result = self.result.with_opinion(form, verdict)
 
 
 def read(readings: Sequence[Reading], reader: Reader) -> Iterator[int]:

@@ -1,9 +1,8 @@
-"""Sentences, the windows that a model reads at once, and the sections that get a verdict each."""
+"""Sentences, and the windows of them that a model reads at once."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import sentencex
@@ -12,8 +11,6 @@ from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range, group, hull
 
 SENTENCE_WORDS = 40
-WINDOW_WORDS = 150
-SECTION_WORDS = 1050
 
 _WORD = re.compile(r"\S{1,40}")
 _PAUSES = {".": 3, "!": 3, "?": 3, ";": 2, ":": 2, "—": 2, ",": 1}
@@ -33,19 +30,10 @@ def sentences(prose: str, offset: int = 0) -> list[Sentence]:
     return [sentence for paragraph in paragraphs(prose) for sentence in _split(prose, paragraph, offset)]
 
 
-def windows(run: Run) -> list[slice]:
+def windows(run: Run, words: int) -> list[Run]:
     """Group sentences into windows, parting long sentences first: short ones need their neighbours more."""
     sizes = [sentence.words for sentence in run]
-    return group(sizes, [before * after for before, after in pairwise(sizes)], WINDOW_WORDS)
-
-
-def sections(runs: Sequence[Run]) -> list[Sequence[Run]]:
-    """Group windows into the fewest sections of about equal length that the labels' definitions still fit."""
-    before = [0, *accumulate(sum(sentence.words for sentence in run) for run in runs)]
-    total = before.pop()
-    count = math.ceil(total / SECTION_WORDS)
-    sizes = [len(list(members)) for _, members in groupby(words * count // total for words in before)]
-    return [runs[start:end] for start, end in pairwise([0, *accumulate(sizes)])]
+    return [run[members] for members in group(sizes, [before * after for before, after in pairwise(sizes)], words)]
 
 
 def extent(run: Run) -> Range:

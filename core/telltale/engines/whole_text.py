@@ -1,0 +1,78 @@
+"""The stage that all engines share: the results on a text's sections become one Report."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from telltale.engines.section import SectionResult, notice
+from telltale.engines.verdicts import overall, withheld, wording_verdict
+from telltale.report import Backend, Finding, Fix, Notice, Part, Quotation, Report, Verdict
+from telltale.taxonomy import Form, Kind
+from telltale.text.parsed import ParsedText, Place
+from telltale.wording import say
+
+
+def assemble(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend, kind: Kind | None) -> Report:
+    """There may be results for only the first sections."""
+    text = parsed.text
+    if not results:  # All of the text was code or links.
+        limits = (notice("too_short"), notice("not_first_person"))
+        verdicts = dict.fromkeys(Form, withheld(limits[0].message))
+        verdicts[Form.INTRA_NARRATIONAL] = wording_verdict((), None, kind)
+        return Report(text, backend, (), verdicts, notices=limits, kind=kind)
+    read = list(zip(parsed.places, results, strict=False))
+    findings = [_finding(each, place, text) for place, result in read for each in result.findings]
+    findings.sort(key=lambda each: (each.start, each.end, each.tic))
+    parts = [
+        Part("section", name, tuple(place.ranges), {f: _verdict(v, place, text) for f, v in result.verdicts.items()})
+        for name, (place, result) in zip(_section_names(parsed), read, strict=False)
+    ]
+    if parsed.is_transcript:
+        by_speaker = groupby(zip(parsed.places, parts, strict=False), key=lambda pair: pair[0].division)
+        parts = [_speaker(parsed.names[n] or "", [part for _, part in own], kind) for n, own in by_speaker]
+    listed = tuple(parts) if len(parts) > 1 or parsed.is_transcript else ()
+    return Report(text, backend, tuple(findings), _verdicts(parts, kind), listed, _notices(results), kind=kind)
+
+
+def _section_names(parsed: ParsedText) -> Iterator[str]:
+    for division, total in Counter(place.division for place in parsed.places).items():
+        name = parsed.names[division] or (say("parts.opening") if len(parsed.names) > 1 else None)
+        for number in range(1, total + 1):
+            if name is None:
+                yield say("parts.section", number=number)
+            else:
+                yield say("parts.piece", name=name, number=number, total=total) if total > 1 else name
+
+
+def _speaker(name: str, sections: Sequence[Part], kind: Kind | None) -> Part:
+    return Part("speaker", name, tuple(turn for each in sections for turn in each.ranges), _verdicts(sections, kind))
+
+
+def _verdicts(parts: Sequence[Part], kind: Kind | None) -> dict[Form, Verdict]:
+    return {form: overall(form, parts, kind) for form in Form} if len(parts) > 1 else dict(parts[0].verdicts)
+
+
+def _notices(results: Sequence[SectionResult]) -> tuple[Notice, ...]:
+    limits = [result.section.limits for result in results]
+    shared = [notice(code) for code in limits[0] if all(code in own for own in limits)]
+    limited = sum(map(bool, limits))
+    partial = [notice("partial", count=limited, total=len(results))] if limited and not shared else []
+    return (*shared, *partial, *map(notice, sorted({code for result in results for code in result.caveats})))
+
+
+def _finding(found: Finding, place: Place, text: str) -> Finding:
+    start, end = place.locate(found.start, found.end)
+    related = tuple(_quotation(each, place, text) for each in found.related)
+    fixes = tuple(Fix(*place.locate(fix.start, fix.end), fix.text) for fix in found.fixes)
+    return replace(found, start=start, end=end, quote=text[start:end], related=related, fixes=fixes)
+
+
+def _verdict(verdict: Verdict, place: Place, text: str) -> Verdict:
+    evidence = tuple(_quotation(each, place, text) for each in verdict.evidence)
+    return Verdict(verdict.label, verdict.confidence, verdict.probabilities, verdict.explanation, evidence)
+
+
+def _quotation(quoted: Quotation, place: Place, text: str) -> Quotation:
+    span = place.locate(quoted.start, quoted.end)
+    return Quotation(*span, span.of(text))
