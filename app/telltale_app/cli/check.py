@@ -63,7 +63,9 @@ def _check_output(options: argparse.Namespace) -> None:
 def _check(name: str, engine: Engine, options: argparse.Namespace) -> None:
     document = _read(name)
     with naming(name):
-        report = engine.analyze(document.text, kind=options.kind, explain=not options.no_explain)
+        report = engine.analyze(
+            document.text, kind=options.kind, explain=not options.no_explain, stretches=document.stretches
+        )
     report = replace(report, id=name, notices=(*report.notices, *document.notices))
     _put_out(report, document, options)
 

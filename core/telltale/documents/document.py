@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from telltale.report import Notice
+from telltale.text.prose import Stretch
 from telltale.wording import listed, say
 
 PARAGRAPH_BREAK = "\n\n"
@@ -20,6 +21,8 @@ class Document:
     """What was in the file and is not in `text`."""
     original_docx: bytes | None = field(default=None, repr=False)
     """The Word file that `text` came from, for copies that keep its formatting."""
+    stretches: tuple[Stretch, ...] = ()
+    """What the file says is not the narrator's running prose. Each role's ranges are in order and disjoint."""
 
 
 def formatted(paragraphs: Iterable[str], left_out: Iterable[str] = ()) -> Document:
