@@ -65,7 +65,7 @@ def test_an_editor_follows_a_narrator_through_a_novel(launch, tmp_path):
 
 
 def test_a_long_text_arrives_in_parts_and_can_be_stopped(launch, tmp_path, monkeypatch):
-    monkeypatch.setattr("telltale_app.gui.state.analyst._SECONDS_TO_FIRST_PARTIAL_REPORT", 0)
+    monkeypatch.setattr("telltale_app.gui.state.live_check._SECONDS_TO_FIRST_PARTIAL_REPORT", 0)
     (tmp_path / "novel.txt").write_text(novel(60))
     writer = launch(tmp_path / "novel.txt")
     writer.until(writer.window.status.stop.isVisible)

@@ -38,7 +38,7 @@ class Window(QMainWindow):
         self.editor = self.page.editor
         self.review = Review(self.editor, self.memory)
         self.files = Files(self, self.editor, self.memory, folder)
-        self.deep_read = DeepReadBar(folder, self.review.subject, self)
+        self.deep_read = DeepReadBar(folder, self.review.subject, self.review.live, self)
         self._rewriter = Rewriter(self.editor, self.deep_read)
         self.menus = Menus(self)
         self.toolbar = Toolbar(self.menus, self.memory, self.deep_read)
@@ -66,7 +66,7 @@ class Window(QMainWindow):
         event.setAccepted(self.files.let_go())
         if event.isAccepted():
             self.deep_read.shutdown()
-            self.review.shut_down()
+            self.review.stop()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_paths(event.mimeData())))

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLabel, QMenu, QWidget
 
 from telltale_app.gui.deep_read.bar import DeepReadBar
+from telltale_app.gui.state.live_check import LiveCheck, Subject
 
 
 class User:
@@ -86,12 +87,17 @@ def user_of(qtbot):
         bar.shutdown()
 
 
+@pytest.fixture(scope="session")
+def live():
+    return LiveCheck()
+
+
 @pytest.fixture
-def start(qtbot, home, user_of):
+def start(qtbot, home, user_of, live):
     """Starts the bar afresh, as a launch of the app does."""
 
     def launch(text="The soup was good, I guess. Maybe I will go back there with my sister."):
-        bar = DeepReadBar(home, lambda: (text, None))
+        bar = DeepReadBar(home, lambda: Subject(text), live)
         qtbot.addWidget(bar)
         bar.show()
         return user_of(bar)

@@ -256,7 +256,7 @@ def test_the_bar_starts_without_heavy_libraries(home):
 import pathlib, sys
 from PySide6.QtWidgets import QApplication
 from telltale_app.gui.deep_read.bar import DeepReadBar
-app, bar = QApplication(), DeepReadBar(pathlib.Path(sys.argv[1]), lambda: ("", None))
+app, bar = QApplication(), DeepReadBar(pathlib.Path(sys.argv[1]), None, None)
 print(*{"asyncio", "keyring", "numpy", "openai", "pydantic", "requests", "torch"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script, home], capture_output=True, text=True, check=True)

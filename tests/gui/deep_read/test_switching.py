@@ -54,6 +54,12 @@ def test_highlights_stay_during_a_read_and_typing_sends_nothing(writer, user, sc
     assert writer.highlights == ["I guess"]
 
 
+def test_a_deep_read_loads_no_second_copy_of_the_built_in_model(writer, user, scripted_api, monkeypatch):
+    monkeypatch.delattr("telltale.engines.builtin.engine.BuiltinEngine.load")
+    user.use_server(scripted_api.url)
+    assert user.read().backend.name == "openai"
+
+
 def test_a_failed_read_says_whose_results_are_on_screen(writer, user, scripted_api):
     scripted_api.play(scripted_api.fail(401))
     user.use_server(scripted_api.url, "wrong")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from threading import Thread
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,18 +12,18 @@ from telltale.backends.protocol import BackendError
 from telltale.errors import TelltaleError
 from telltale.limits import check_text
 from telltale.settings import BUILTIN
-from telltale.taxonomy import Kind
 from telltale_app.gui.deep_read.picker import EnginePicker
-from telltale_app.gui.deep_read.reader import Interim, Reader
-from telltale_app.gui.deep_read.task import Task
+from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.layout import column, row
+from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
+from telltale_app.gui.task import Task
 from telltale_app.gui.widgets import button, rename, restyle, thin_progress
 
 _READ = "Deep read"
 
 
 class DeepReadBar(QWidget):
-    """`source` gives the text and its kind. It is called only when the user asks for a deep read."""
+    """`source` is called only when the user asks for a deep read."""
 
     reported = Signal(object, bool)
     """A Report, and whether it is the final one."""
@@ -36,12 +35,13 @@ class DeepReadBar(QWidget):
     """The user went back to the built-in engine."""
 
     def __init__(
-        self, folder: Path, source: Callable[[], tuple[str, Kind | None]], parent: QWidget | None = None
+        self, folder: Path, source: Callable[[], Subject], live: LiveCheck, parent: QWidget | None = None
     ) -> None:
         super().__init__(parent)
-        self._source = source
+        self._source, self._live = source, live
         self._reader: Reader | None = None
         self._task = Task(self)
+        self._closing = Task(self, awaited=True)  # So that no worker process is left behind.
         self._picker = EnginePicker(folder, self)
         self.read_action = QAction(_READ, self, shortcut=QKeySequence("Ctrl+R"))
         self.addAction(self.read_action)
@@ -98,28 +98,28 @@ class DeepReadBar(QWidget):
         elif self._picker.chosen == BUILTIN:
             self._picker.offer_engines()
         else:
-            self._read(*self._source())
+            self._read(self._source())
 
-    def _read(self, text: str, kind: Kind | None) -> None:
+    def _read(self, subject: Subject) -> None:
         def start() -> None:
-            work = partial(self._open_reader().read, text, kind)
+            work = partial(self._open_reader().read, subject)
             self._task.start(work, lambda report: self.reported.emit(report, True))
 
         try:
-            check_text(text)
+            check_text(subject.text)
         except TelltaleError as error:
             self.noted.emit(str(error))
         else:
             self._picker.with_consent(start)
 
     def _open_reader(self) -> Reader:
-        self._reader = self._reader or self._picker.new_reader()
+        self._reader = self._reader or self._picker.new_reader(self._live)
         return self._reader
 
     def _release(self) -> None:
         self._task.cancel()
-        if self._reader:
-            Thread(target=self._reader.close).start()  # No daemon: Python waits for it, so no worker is left behind.
+        if reader := self._reader:
+            self._closing.start(lambda _: reader.close())
             self._reader = None
 
     def _engine_changed(self) -> None:

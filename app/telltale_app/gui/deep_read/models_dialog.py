@@ -14,8 +14,8 @@ from telltale.errors import TelltaleError
 from telltale.models.catalogue import readable_size
 from telltale.models.download import Transfer
 from telltale.models.shelf import Model, Shelf, State
-from telltale_app.gui.deep_read.task import Task
 from telltale_app.gui.dialogs.sheet import Sheet, ask
+from telltale_app.gui.task import Task
 from telltale_app.gui.theme import current_theme
 from telltale_app.gui.widgets import announce, button, paragraph, rename, thin_progress
 

@@ -16,9 +16,10 @@ from telltale.models import open_shelf
 from telltale.models.shelf import State
 from telltale.settings import BUILTIN, Choice, Settings, load_settings, save_settings
 from telltale_app.gui.deep_read.reader import Reader
-from telltale_app.gui.deep_read.task import Task
 from telltale_app.gui.dialogs.sheet import ask
 from telltale_app.gui.layout import row
+from telltale_app.gui.state.live_check import LiveCheck
+from telltale_app.gui.task import Task
 from telltale_app.gui.widgets import choice_box, label, plain_tip
 
 if TYPE_CHECKING:
@@ -70,9 +71,9 @@ class EnginePicker(QWidget):
     def chosen(self) -> Choice:
         return self._settings.chosen
 
-    def new_reader(self) -> Reader:
+    def new_reader(self, live: LiveCheck) -> Reader:
         endpoint = self.chosen.endpoint
-        return Reader(self.chosen, self._keys.get(endpoint) if endpoint else None, self._shelf)
+        return Reader(self.chosen, self._keys.get(endpoint) if endpoint else None, self._shelf, live)
 
     def offer_engines(self) -> None:
         """Open the list of engines or, if there are none yet, the ways to set one up."""

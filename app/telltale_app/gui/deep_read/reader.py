@@ -1,6 +1,5 @@
 """The chosen engine, opened by the first thread that needs it and closed by any."""
 
-from dataclasses import dataclass
 from threading import Lock
 
 from telltale.backends.protocol import stopped
@@ -9,27 +8,26 @@ from telltale.engines.engine import Engine
 from telltale.models.shelf import Shelf
 from telltale.report import Report
 from telltale.settings import Choice
-from telltale.taxonomy import Kind
-from telltale_app.gui.deep_read.task import Tell
-
-
-@dataclass(frozen=True)
-class Interim:
-    share: float
-    report: Report
+from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
+from telltale_app.gui.task import Tell
 
 
 class Reader:
     """It keeps a local model loaded between reads."""
 
-    def __init__(self, choice: Choice, key: str | None, shelf: Shelf) -> None:
-        self._choice, self._key, self._shelf = choice, key, shelf
+    def __init__(self, choice: Choice, key: str | None, shelf: Shelf, live: LiveCheck) -> None:
+        self._choice, self._key, self._shelf, self._live = choice, key, shelf, live
         self._lock = Lock()
         self._engine: Engine | None = None
         self._closed = False
 
-    def read(self, text: str, kind: Kind | None, tell: Tell) -> Report:
-        return self._open().analyze(text, kind=kind, on_progress=lambda done: tell(Interim(done.share, done.report())))
+    def read(self, subject: Subject, tell: Tell) -> Report:
+        return self._open().analyze(
+            subject.text,
+            kind=subject.kind,
+            stretches=subject.stretches,
+            on_progress=lambda done: tell(Interim(done.share, done.report())),
+        )
 
     def rewrite(self, sentence: str) -> str:
         return self._open().rewrite(sentence)
@@ -47,5 +45,7 @@ class Reader:
             if self._engine is None:
                 choice = self._choice
                 model = str(self._shelf.resolve(choice.model)) if choice.backend == "llama" else choice.model
-                self._engine = open_engine(choice.backend, model, choice.base_url, key=self._key)
+                self._engine = open_engine(
+                    choice.backend, model, choice.base_url, key=self._key, builtin=self._live.engine()
+                )
             return self._engine

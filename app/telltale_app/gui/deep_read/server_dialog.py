@@ -12,8 +12,8 @@ from telltale.errors import TelltaleError
 from telltale.keys import clean_key
 from telltale.settings import Choice
 from telltale_app.gui.deep_read.connection import Outcome, try_out
-from telltale_app.gui.deep_read.task import Task
 from telltale_app.gui.dialogs.sheet import Sheet
+from telltale_app.gui.task import Task
 from telltale_app.gui.widgets import announce, button, choice_box, paragraph
 
 _OTHER = "Another server"

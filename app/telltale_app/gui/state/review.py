@@ -1,17 +1,19 @@
 """Decides which report the window shows: on which words, from which engine, and less which dismissals."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QTextCursor
 
-from telltale import Kind, Report, Tic
+from telltale import Kind, Report, TelltaleError, Tic
 from telltale.dismissals import View, view
 from telltale.wording import say
 from telltale_app.gui.page.editor import Editor, selected_text
 from telltale_app.gui.page.offsets import Offsets
-from telltale_app.gui.state.analyst import Analyst, Job
+from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
 from telltale_app.gui.state.preferences import Memory, Preferences
+from telltale_app.gui.task import Task
 
 _TYPING_PAUSE_MS = 200
 
@@ -42,7 +44,8 @@ class Review(QObject):
     def __init__(self, editor: Editor, memory: Memory) -> None:
         super().__init__(editor)
         self._editor, self._memory = editor, memory
-        self._analyst = Analyst(self)
+        self.live = LiveCheck()
+        self._task = Task(self, awaited=True)  # The model's runtime crashes if Python ends under it.
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._selection: QTextCursor | None = None  # Qt moves a cursor along with edits.
         self._filtered: frozenset[Tic] = frozenset()
@@ -59,32 +62,30 @@ class Review(QObject):
         editor.edited.connect(self._follow_edit)
         editor.loaded.connect(self._start_afresh)
         memory.changed.connect(self._follow_preferences)
-        self._analyst.reported.connect(self._take_builtin)
-        self._analyst.failed.connect(self._fail)
+        self._task.progressed.connect(self._take_builtin)
+        self._task.failed.connect(self._fail)
 
     @property
     def is_current(self) -> bool:
         """Whether what is shown covers all of the text as it now stands."""
         return self.shown is not None and self.shown.share == 1 and self.shown.view.report.text == self._text
 
-    def subject(self) -> tuple[str, Kind | None]:
-        """The words under review, and their kind."""
-        return selected_text(self._selection) if self._selection else self._editor.text(), self._memory.now.kind
+    def subject(self) -> Subject:
+        text = selected_text(self._selection) if self._selection else self._editor.text()
+        return Subject(text, self._memory.now.kind)
 
     def warm_up(self) -> None:
-        self._analyst.warm_up()
-
-    def shut_down(self) -> None:
-        self._pause.stop()
-        self._analyst.shut_down()
+        self._task.start(lambda _: self.live.engine())
 
     def check(self) -> None:
         self._pause.stop()
         if self._selection and not selected_text(self._selection).strip():
             self._selection = None
-        self._text, kind = self.subject()
+        subject = self.subject()
+        self._text = subject.text
         if self._text.strip():
-            self._analyst.submit(Job(self._text, kind, self._memory.now.own_phrases))
+            work = partial(self.live.run, subject, self._memory.now.own_phrases)
+            self._task.start(work, lambda report: self._take_builtin(Interim(1, report)))
         else:
             self._clear()
 
@@ -103,7 +104,7 @@ class Review(QObject):
 
     def stop(self) -> None:
         self._pause.stop()
-        self._analyst.cancel()
+        self._task.cancel()
         self.progressed.emit(1.0)
 
     def filter(self, tics: frozenset[Tic]) -> None:
@@ -131,7 +132,7 @@ class Review(QObject):
 
     def _follow_edit(self) -> None:
         self._text = None
-        self._analyst.cancel()
+        self._task.cancel()
         self._pause.start()
 
     def _start_afresh(self) -> None:
@@ -155,7 +156,8 @@ class Review(QObject):
         elif (now.dismissals, now.paper_names) != (before.dismissals, before.paper_names):
             self.refresh()
 
-    def _take_builtin(self, report: Report, share: float) -> None:
+    def _take_builtin(self, interim: Interim) -> None:
+        report, share = interim.report, interim.share
         self.progressed.emit(share)
         if share < self._share:  # The last report covers more, and its highlights have followed the edits.
             return
@@ -164,9 +166,9 @@ class Review(QObject):
             self._opened = self._opened or report
         self._publish()
 
-    def _fail(self, message: str) -> None:
+    def _fail(self, error: TelltaleError) -> None:
         self._clear()
-        self.noted.emit(message)
+        self.noted.emit(str(error))
 
     def _publish(self) -> bool:
         deep = self._deep is not None and self._deep.text == self._text

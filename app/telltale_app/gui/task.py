@@ -1,4 +1,4 @@
-"""Slow work, kept off the window's thread."""
+"""The one way to keep slow work off the window's thread."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -14,7 +14,7 @@ from telltale.errors import TelltaleError
 
 Result = TypeVar("Result")
 Tell = Callable[[Any], None]
-"""Passes on news of progress. It raises once the task is cancelled, which ends the work."""
+"""Passes on news of progress, or None for no news. It raises once the task is cancelled, which ends the work."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class _Run:
     def tell(self, news: object) -> None:
         if self.cancelled.is_set():
             raise stopped()
-        self.news.put(news)
+        if news is not None:
+            self.news.put(news)
 
     def perform(self, work: Callable[[Tell], object], after: Thread | None) -> None:
         if after:
             after.join()  # Cancelled work may still hold a file.
         try:
-            if not self.cancelled.is_set():
-                self.outcome.set_result(work(self.tell))
+            self.outcome.set_result(work(self.tell))
         except TelltaleError as error:
             self.outcome.set_exception(error)
         except Exception as error:
@@ -43,17 +43,22 @@ class _Run:
 
 
 class Task(QObject):
-    """Runs one piece of work at a time. Nothing more is heard from work that was cancelled or replaced."""
+    """Runs one piece of work at a time. Nothing more is heard from work that was cancelled or replaced.
+
+    Quitting abandons the work, so that an unanswered keyring prompt or a silent server cannot hold the app open.
+    Work that is `awaited` is let finish.
+    """
 
     busy_changed = Signal(bool)
     progressed = Signal(object)
     failed = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, *, awaited: bool = False) -> None:
         super().__init__(parent)
+        self._awaited = awaited
         self._current: tuple[_Run, Callable[[Any], object]] | None = None
         self._thread: Thread | None = None
-        self._timer = QTimer(self, interval=40)
+        self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._deliver)
 
     @property
@@ -64,8 +69,7 @@ class Task(QObject):
         self.cancel()
         run = _Run()
         self._current = run, then
-        # A daemon, so that an unanswered keyring prompt or a silent server cannot keep the app from quitting.
-        self._thread = Thread(target=run.perform, args=(work, self._thread), daemon=True)
+        self._thread = Thread(target=run.perform, args=(work, self._thread), daemon=not self._awaited)
         self._thread.start()
         self._timer.start()
         self.busy_changed.emit(True)

@@ -1,0 +1,69 @@
+"""The window's one built-in engine, and the check that it makes as the writer types."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from telltale import Kind, Report, Tic
+from telltale.engines.engine import Progress
+from telltale.text.prose import Stretch
+from telltale_app.gui.task import Tell
+
+if TYPE_CHECKING:
+    from telltale.engines.builtin.engine import BuiltinEngine
+
+_SECONDS_TO_FIRST_PARTIAL_REPORT = 0.5
+_SECONDS_BETWEEN_PARTIAL_REPORTS = 1.5
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A snapshot of what is under review, for another thread to read."""
+
+    text: str
+    kind: Kind | None = None
+    stretches: Sequence[Stretch] = ()
+
+
+@dataclass(frozen=True)
+class Interim:
+    """The report on the share of a text that has been read so far."""
+
+    share: float
+    report: Report
+
+
+class LiveCheck:
+    """Every method is slow, and is for a Task to call."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._engine: BuiltinEngine | None = None
+
+    def engine(self) -> "BuiltinEngine":
+        from telltale.engines.builtin.engine import BuiltinEngine  # The window opens before its libraries load.
+
+        with self._lock:
+            self._engine = self._engine or BuiltinEngine.load()
+            return self._engine
+
+    def run(self, subject: Subject, own_phrases: Sequence[tuple[str, Tic]], tell: Tell) -> Report:
+        due = time.monotonic() + _SECONDS_TO_FIRST_PARTIAL_REPORT
+
+        def on_progress(progress: Progress) -> None:
+            nonlocal due
+            tell(None)
+            if time.monotonic() > due:
+                tell(Interim(progress.share, progress.report()))
+                due = time.monotonic() + _SECONDS_BETWEEN_PARTIAL_REPORTS
+
+        tell(None)
+        return self.engine().analyze(
+            subject.text,
+            kind=subject.kind,
+            stretches=subject.stretches,
+            own_phrases=own_phrases,
+            on_progress=on_progress,
+        )
