@@ -1,10 +1,18 @@
 import pytest
 
 from telltale import TelltaleError
-from telltale.settings import BUILTIN, Choice, Settings, load_settings, save_settings
+from telltale.settings import BUILTIN, Choice, Settings, open_settings
 
 REMOTE = Choice("openai", "big", "https://llm.example/v1")
 AGREED = Settings(chosen=REMOTE).adding(REMOTE).consenting(REMOTE.endpoint)
+
+
+def load_settings(home):
+    return open_settings(home).refresh()
+
+
+def save_settings(home, settings):
+    open_settings(home).update(lambda _: settings)
 
 
 def test_the_engine_and_the_consent_outlast_a_restart(home):
@@ -36,4 +44,4 @@ def test_a_damaged_or_newer_file_is_set_aside_and_not_lost(home, old, new, use):
     file.write_text(spoiled := file.read_text().replace(old, new))
     with pytest.raises(TelltaleError, match="It is kept as"):
         use(home)
-    assert [each.read_text() for each in home.iterdir()] == [spoiled]
+    assert [each.read_text() for each in home.glob("engines.json*")] == [spoiled]

@@ -28,8 +28,7 @@ class Dismissal:
     """Keyed on words and not on position, so that it outlasts edits and restarts."""
 
     scope: Scope
-    subject: str
-    """The name of a tic, or for a verdict its label."""
+    subject: Tic | Label
     phrase: str = ""
     before: str = ""
     after: str = ""
@@ -55,7 +54,7 @@ class Dismissal:
         return self.phrase == found.phrase and (len(kept) == 2 or any(len(side.split()) > 1 for side in kept))
 
     def describe(self) -> str:
-        if self.scope is Scope.VERDICT:
+        if isinstance(self.subject, Label):
             return say("dismissals.verdict", name=say(f"labels.{self.subject}.clear"))
         name, nearby = say(f"tics.{self.subject}.name"), quoted(self.after or self.before)
         return say(f"dismissals.{self.scope}", name=name, quote=quoted(self.phrase), nearby=nearby)
@@ -108,9 +107,3 @@ def _wording(original: Verdict, rest: Report, kind: Kind | None) -> Verdict:
 
 def _words(text: str) -> list[str]:
     return [word for word in spellings(as_prose(text)) if word.isalnum()]
-
-
-def parse_dismissal(fields: dict[str, str]) -> Dismissal:
-    scope = Scope(fields["scope"])
-    subject = (Label if scope is Scope.VERDICT else Tic)(fields["subject"])
-    return Dismissal(scope, subject, fields["phrase"], fields["before"], fields["after"])

@@ -1,16 +1,14 @@
 """The engines that the user has set up in the window, and the servers that their text may go to."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from telltale import storage
 from telltale.backends.endpoints import Endpoint, parse_endpoint
 from telltale.engines import BACKENDS
-from telltale.errors import TelltaleError
+from telltale.storage import SharedFile
 
-_FILE, _VERSION = "engines.json", 1
+_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -20,6 +18,11 @@ class Choice:
     backend: str = "builtin"
     model: str | None = None
     base_url: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.backend not in BACKENDS:
+            raise ValueError(self.backend)
+        parse_endpoint(self.base_url)
 
     @property
     def endpoint(self) -> Endpoint | None:
@@ -40,14 +43,14 @@ class Settings:
     chosen: Choice = BUILTIN
     saved: tuple[Choice, ...] = ()
     """Servers and `transformers` models. GGUF models are on the shelf."""
-    consents: frozenset[str] = frozenset()
+    consents: tuple[str, ...] = ()
     """The URLs of the endpoints that the user has agreed to send text to."""
 
     def allows(self, choice: Choice) -> bool:
         return choice.destination is None or choice.destination.url in self.consents
 
     def consenting(self, endpoint: Endpoint) -> Self:
-        return replace(self, consents=self.consents | {endpoint.url})
+        return replace(self, consents=tuple(sorted({*self.consents, endpoint.url})))
 
     def adding(self, choice: Choice) -> Self:
         return self if choice in self.saved else replace(self, saved=(*self.saved, choice))
@@ -55,30 +58,9 @@ class Settings:
     def without(self, choice: Choice) -> Self:
         """Forgetting a server's last engine also takes back the consent."""
         saved = tuple(each for each in self.saved if each != choice)
-        consents = self.consents & {each.endpoint.url for each in saved if each.endpoint}
+        consents = tuple(sorted({each.endpoint.url for each in saved if each.endpoint} & set(self.consents)))
         return replace(self, chosen=BUILTIN if self.chosen == choice else self.chosen, saved=saved, consents=consents)
 
 
-def load_settings(folder: Path) -> Settings:
-    return storage.load(folder / _FILE, _VERSION, _parse) or Settings()
-
-
-def save_settings(folder: Path, settings: Settings) -> None:
-    load_settings(folder)  # What cannot be read is not replaced: a newer Telltale may have written it meanwhile.
-    storage.store(folder / _FILE, _VERSION, {**asdict(settings), "consents": sorted(settings.consents)})
-
-
-def _parse(fields: Mapping[str, Any]) -> Settings:
-    consents = frozenset(map(str, fields["consents"]))
-    return Settings(_parse_choice(fields["chosen"]), tuple(map(_parse_choice, fields["saved"])), consents)
-
-
-def _parse_choice(fields: Mapping[str, Any]) -> Choice:
-    choice = Choice(fields["backend"], fields["model"], fields["base_url"])
-    if choice.backend not in BACKENDS or not all(isinstance(value, str | None) for value in asdict(choice).values()):
-        raise TypeError(choice)
-    try:
-        parse_endpoint(choice.base_url)
-    except TelltaleError as error:
-        raise ValueError(choice) from error
-    return choice
+def open_settings(folder: Path) -> SharedFile[Settings]:
+    return SharedFile(folder / "engines.json", _VERSION, Settings())

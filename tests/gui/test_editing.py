@@ -55,7 +55,7 @@ def test_two_windows_do_not_lose_each_others_dismissals(launch, qtbot):
         writer.paste(DRAFT)
         writer.press("F8")
         writer.click(writer.popup.keep)
-    assert len(launch().window.memory.now.dismissals) == 2
+    assert len(launch().window.store.now.dismissals) == 2
 
 
 def test_shift_and_enter_make_an_ordinary_line_break(writer):

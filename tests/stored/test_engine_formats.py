@@ -7,7 +7,7 @@ from telltale import Form, Label
 from telltale.backends.protocol import Prompt, Question
 from telltale.engines.llm.manifest import read_manifest
 from telltale.models import open_shelf
-from telltale.settings import Choice, Settings, load_settings
+from telltale.settings import Choice, Settings, open_settings
 
 HERE = Path(__file__).parent
 
@@ -15,7 +15,7 @@ HERE = Path(__file__).parent
 def test_engine_settings_of_version_1_open(tmp_path):
     shutil.copy(HERE / "engines-1.json", tmp_path / "engines.json")
     saved = Choice("openai", "big", "https://llm.example/v1"), Choice("transformers", "/models/tuned:4bit")
-    assert load_settings(tmp_path) == Settings(Choice("llama", "mine"), saved, frozenset({"https://llm.example/v1"}))
+    assert open_settings(tmp_path).refresh() == Settings(Choice("llama", "mine"), saved, ("https://llm.example/v1",))
 
 
 def test_added_models_of_version_1_open(tmp_path):

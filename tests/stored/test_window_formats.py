@@ -5,7 +5,7 @@ from pathlib import Path
 
 from telltale import Kind, Tic
 from telltale.dismissals import view
-from telltale_app.gui.state.preferences import Appearance, Memory
+from telltale_app.gui.state.preferences import Appearance, PreferenceStore
 from telltale_app.gui.state.recovery import Draft, Recovery
 
 HERE = Path(__file__).parent
@@ -13,9 +13,9 @@ HERE = Path(__file__).parent
 
 def test_preferences_of_version_1(tmp_path, engine):
     shutil.copy(HERE / "preferences-1.json", tmp_path / "preferences.json")
-    memory = Memory(tmp_path)
-    assert memory.load() is None
-    now = memory.now
+    store = PreferenceStore(tmp_path)
+    store.refresh()
+    now = store.now
     assert (now.kind, now.appearance, now.zoom, now.paper_names) == (Kind.COVER_LETTER, Appearance.DARK, 2, True)
     assert now.recent_files == ("letters/spring.docx",)
     assert now.own_phrases == (("at the end of the day", Tic.DIGRESSION),)

@@ -14,7 +14,7 @@ from telltale_app.gui.page.editor import Editor
 from telltale_app.gui.state.exporting import Export
 from telltale_app.gui.state.line_ends import as_edited
 from telltale_app.gui.state.manuscript import Manuscript
-from telltale_app.gui.state.preferences import Memory
+from telltale_app.gui.state.preferences import PreferenceStore
 from telltale_app.gui.state.recovery import Draft, Recovery
 from telltale_app.gui.state.review import Shown
 from telltale_app.gui.state.samples import Sample
@@ -25,9 +25,9 @@ _SPARE_COPY_MS = 1500
 class Files(QObject):
     noted = Signal(str)
 
-    def __init__(self, window: QWidget, editor: Editor, memory: Memory, folder: Path) -> None:
+    def __init__(self, window: QWidget, editor: Editor, store: PreferenceStore, folder: Path) -> None:
         super().__init__(window)
-        self._window, self._editor, self._memory = window, editor, memory
+        self._window, self._editor, self._store = window, editor, store
         self._recovery = Recovery(folder)
         self._spare = QTimer(self, singleShot=True, interval=_SPARE_COPY_MS)
         self._spare.timeout.connect(self._keep_spare_copy)
@@ -54,7 +54,7 @@ class Files(QObject):
             return
         self._recovery.discard()
         self._load(manuscript, as_edited(manuscript.document.text))
-        self._memory.note_file(path)
+        self._store.note_file(path)
         self.noted.emit(" ".join(notice.message for notice in manuscript.document.notices))
 
     def open_dropped(self, paths: Sequence[Path]) -> None:
@@ -65,7 +65,7 @@ class Files(QObject):
 
     def open_sample(self, sample: Sample) -> None:
         if self.let_go():
-            self._memory.change(kind=sample.kind)
+            self._store.change(kind=sample.kind)
             self._load(Manuscript(), sample.text)
 
     def recover(self, wanted: Path | None) -> bool:
@@ -150,7 +150,7 @@ class Files(QObject):
             return False
         self._editor.document().setModified(False)
         self._recovery.discard()
-        self._memory.note_file(path)
+        self._store.note_file(path)
         self.noted.emit("" if self.manuscript.document.encoding == before else say("window.recoded", old=before))
         return True
 

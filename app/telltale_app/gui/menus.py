@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from telltale.wording import say
 from telltale_app.gui.dialogs.guide import show_about, show_guide
-from telltale_app.gui.dialogs.phrases import PhrasesDialog
+from telltale_app.gui.dialogs.lists import PhrasesDialog
 from telltale_app.gui.state.exporting import EXPORTS, Export
 from telltale_app.gui.state.preferences import Appearance
 from telltale_app.gui.widgets import literal
@@ -50,7 +50,7 @@ class Menus:
         def bring_up_to_date() -> None:
             corrected.setEnabled(files.manuscript.document.original_docx is not None)
             recent.clear()
-            for name in self._window.memory.now.recent_files:
+            for name in self._window.store.now.recent_files:
                 _add(recent, literal(name), partial(files.open, Path(name)))
             recent.setEnabled(not recent.isEmpty())
 
@@ -82,23 +82,27 @@ class Menus:
         menu.addAction(window.deep_read.read_action)
         menu.addSeparator()
         _add(menu, "&Dismissed…", window.show_dismissals)
-        _add(menu, "&Your own phrases…", lambda: PhrasesDialog(window, window.memory).present())
+        _add(menu, "&Your own phrases…", lambda: PhrasesDialog(window, window.store).present())
 
     def _view(self, menu: QMenu) -> None:
-        memory = self._window.memory
-        _add(menu, "Zoom &in", lambda: self._zoom(memory.now.zoom + 1), _Key.ZoomIn, "Ctrl+=")
-        _add(menu, "Zoom &out", lambda: self._zoom(memory.now.zoom - 1), _Key.ZoomOut)
+        store = self._window.store
+        _add(menu, "Zoom &in", lambda: self._zoom(store.now.zoom + 1), _Key.ZoomIn, "Ctrl+=")
+        _add(menu, "Zoom &out", lambda: self._zoom(store.now.zoom - 1), _Key.ZoomOut)
         _add(menu, "&Actual size", lambda: self._zoom(0), "Ctrl+0")
         menu.addSeparator()
         appearances = QActionGroup(menu)
         for appearance, name in zip(Appearance, ("&Follow the system", "&Light", "&Dark"), strict=True):
-            action = appearances.addAction(_add(menu, name, partial(memory.change, appearance=appearance)))
+            action = appearances.addAction(_add(menu, name, partial(store.change, appearance=appearance)))
             action.setCheckable(True)
-            action.setChecked(appearance is memory.now.appearance)
         menu.addSeparator()
-        names = _add(menu, "The paper’s &names for personas", lambda: memory.change(paper_names=names.isChecked()))
+        names = _add(menu, "The paper’s &names for personas", lambda: store.change(paper_names=names.isChecked()))
         names.setCheckable(True)
-        names.setChecked(memory.now.paper_names)
+
+        def bring_up_to_date() -> None:
+            appearances.actions()[list(Appearance).index(store.now.appearance)].setChecked(True)
+            names.setChecked(store.now.paper_names)
+
+        menu.aboutToShow.connect(bring_up_to_date)
 
     def _help(self, menu: QMenu) -> None:
         _add(menu, "&Guide", partial(show_guide, self._window), "F1")
@@ -113,7 +117,7 @@ class Menus:
 
     def _zoom(self, steps: int) -> None:
         if steps in _ZOOM_STEPS:
-            self._window.memory.change(zoom=steps)
+            self._window.store.change(zoom=steps)
 
 
 def _add(menu: QMenu, name: str, act: Callable[[], object], *keys: str | QKeySequence.StandardKey) -> QAction:

@@ -6,14 +6,14 @@ from telltale import Kind
 from telltale.wording import say
 from telltale_app.gui.layout import row
 from telltale_app.gui.menus import Menus
-from telltale_app.gui.state.preferences import Memory
+from telltale_app.gui.state.preferences import PreferenceStore
 from telltale_app.gui.widgets import button, choice_box, label
 
 _KINDS = (None, *Kind)
 
 
 class Toolbar(QToolBar):
-    def __init__(self, menus: Menus, memory: Memory, deep_read: QWidget) -> None:
+    def __init__(self, menus: Menus, store: PreferenceStore, deep_read: QWidget) -> None:
         super().__init__(movable=False)
         self.setAccessibleName("Toolbar")
         export = QPushButton("Export")
@@ -24,10 +24,10 @@ class Toolbar(QToolBar):
         self.kind.setAccessibleName("Kind of writing")
         self.kind.setMinimumContentsLength(12)
         self.kind.addItems([say(f"kinds.{kind}.name") if kind else "Anything" for kind in _KINDS])
-        self.kind.activated.connect(lambda index: memory.change(kind=_KINDS[index]))
-        self._memory = memory
+        self.kind.activated.connect(lambda index: store.change(kind=_KINDS[index]))
+        self._store = store
         self._show_kind()
-        memory.changed.connect(self._show_kind)
+        store.changed.connect(self._show_kind)
 
         files = row(button("Open", menus.open.trigger), button("Save", menus.save.trigger), export)
         writing = row(label("Writing:", wrap=False, muted=True), self.kind, spacing=8)
@@ -36,4 +36,4 @@ class Toolbar(QToolBar):
         self.addWidget(contents)
 
     def _show_kind(self) -> None:
-        self.kind.setCurrentIndex(_KINDS.index(self._memory.now.kind))
+        self.kind.setCurrentIndex(_KINDS.index(self._store.now.kind))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 from telltale import Label, Quotation
 from telltale.dismissals import Dismissal, Scope
 from telltale_app.gui.deep_read.bar import DeepReadBar
-from telltale_app.gui.dialogs.dismissals import DismissalsDialog
+from telltale_app.gui.dialogs.lists import DismissalsDialog
 from telltale_app.gui.files import Files
 from telltale_app.gui.menus import Menus
 from telltale_app.gui.page.editor import local_paths
@@ -17,7 +17,7 @@ from telltale_app.gui.page.marks import Mark
 from telltale_app.gui.page.page import Page
 from telltale_app.gui.page.rewriter import Rewriter
 from telltale_app.gui.panel.panel import Panel
-from telltale_app.gui.state.preferences import Appearance, Memory, Preferences
+from telltale_app.gui.state.preferences import Appearance, Preferences, PreferenceStore
 from telltale_app.gui.state.review import Review, Shown
 from telltale_app.gui.status import Status
 from telltale_app.gui.theme import apply_theme, system_is_dark
@@ -31,23 +31,20 @@ class Window(QMainWindow):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.memory = Memory(folder)
-        trouble = self.memory.load()
-        self._apply_theme()
+        self.store = PreferenceStore(folder)
         self.page, self.panel, self.status = Page(), Panel(), Status()
         self.editor = self.page.editor
-        self.review = Review(self.editor, self.memory)
-        self.files = Files(self, self.editor, self.memory, folder)
+        self.review = Review(self.editor, self.store)
+        self.files = Files(self, self.editor, self.store, folder)
         self.deep_read = DeepReadBar(folder, self.review.subject, self.review.live, self)
         self._rewriter = Rewriter(self.editor, self.deep_read)
         self.menus = Menus(self)
-        self.toolbar = Toolbar(self.menus, self.memory, self.deep_read)
+        self.toolbar = Toolbar(self.menus, self.store, self.deep_read)
+        self._apply_theme()
         self._lay_out()
         self._connect()
-        self.editor.set_zoom(self.memory.now.zoom)
+        self.store.refresh()
         self.editor.setFocus()
-        if trouble:
-            self.page.banner.say(trouble)
 
     def start(self, file: Path | None) -> None:
         """What can wait until the window is on screen."""
@@ -56,11 +53,12 @@ class Window(QMainWindow):
             self.files.open(file)
 
     def show_dismissals(self) -> None:
-        DismissalsDialog(self, self.memory).present()
+        DismissalsDialog(self, self.store).present()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self.memory.catch_up()
+            self.store.refresh()
+            self.deep_read.refresh()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.let_go())
@@ -88,9 +86,9 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         page, panel, review, files, deep_read = self.page, self.panel, self.review, self.files, self.deep_read
-        for news in (self.memory.failed, review.noted, files.noted, deep_read.noted, self._rewriter.noted):
+        for news in (self.store.failed, review.noted, files.noted, deep_read.noted, self._rewriter.noted):
             news.connect(page.banner.say)
-        self.memory.changed.connect(self._follow_preferences)
+        self.store.changed.connect(self._follow_preferences)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
         # Queued, so that the program that the file is dragged from need not wait for a question.
@@ -137,13 +135,13 @@ class Window(QMainWindow):
 
     def _dismiss_finding(self, scope: Scope, mark: Mark) -> None:
         if shown := self.review.shown:
-            self.memory.dismiss(Dismissal.of(scope, mark.finding, shown.view.report.text))
+            self.store.dismiss(Dismissal.of(scope, mark.finding, shown.view.report.text))
 
     def _dismiss_verdict(self, label: Label) -> None:
-        self.memory.dismiss(Dismissal(Scope.VERDICT, label))
+        self.store.dismiss(Dismissal(Scope.VERDICT, label))
 
     def _follow_preferences(self, before: Preferences) -> None:
-        now = self.memory.now
+        now = self.store.now
         if now.zoom != before.zoom:
             self.editor.set_zoom(now.zoom)
         if now.kind != before.kind:
@@ -152,9 +150,9 @@ class Window(QMainWindow):
             self._apply_theme()
 
     def _apply_theme(self) -> None:
-        wanted = self.memory.now.appearance
+        wanted = self.store.now.appearance
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         apply_theme(app, dark=system_is_dark() if wanted is Appearance.SYSTEM else wanted is Appearance.DARK)
-        if self.centralWidget():
-            self.review.refresh()
+        self.editor.set_zoom(self.store.now.zoom)  # A new style sheet brings back the font that Qt first saw.
+        self.review.refresh()

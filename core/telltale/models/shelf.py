@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from telltale import storage
 from telltale.errors import TelltaleError
 from telltale.models.catalogue import Entry
 from telltale.models.download import OnTransfer, download, exclusive, unfinished
+from telltale.storage import SharedFile
 
 _VERSION = 1
 _MAGIC = b"GGUF"
@@ -46,6 +46,11 @@ class Model:
 
 
 @dataclass(frozen=True)
+class _AddedModels:
+    models: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Shelf:
     """Downloads live in `folder`. An added file stays where the user keeps it."""
 
@@ -53,7 +58,7 @@ class Shelf:
     entries: tuple[Entry, ...]
 
     def models(self) -> list[Model]:
-        return [*self.listed(), *(_own(name, path) for name, path in self._added().items())]
+        return [*self.listed(), *(_own(name, Path(path)) for name, path in self._added().refresh().models.items())]
 
     def listed(self) -> list[Model]:
         """The catalogue's models alone. Unlike `models`, this cannot fail."""
@@ -96,14 +101,14 @@ class Shelf:
             raise TelltaleError("bad_name", f"{name!r} cannot be the name of a model.")
         if any(each.name == name and each.path != path and each.state is not State.MISSING for each in self.models()):
             raise TelltaleError("bad_name", f"Another model is already called {name}.")
-        self._store({**self._added(), name: path})
+        self._added().update(lambda added: _AddedModels({**added.models, name: str(path)}))
         return self.find(name)
 
     def remove(self, name: str) -> Model:
         """Delete a download, whole or not. An added file is only forgotten."""
         model = self.find(name)
         if model.entry is None:
-            self._store({other: path for other, path in self._added().items() if other != name})
+            self._added().update(lambda added: _AddedModels({n: path for n, path in added.models.items() if n != name}))
             return model
         try:
             with exclusive(model.path):
@@ -120,14 +125,8 @@ class Shelf:
         fetched = _size(unfinished(path))
         return Model(entry.name, path, State.PARTIAL if fetched else State.ABSENT, fetched, entry)
 
-    def _added(self) -> dict[str, Path]:
-        def parse(fields: Mapping[str, Mapping[str, str]]) -> dict[str, Path]:
-            return {name: Path(path) for name, path in fields["models"].items()}
-
-        return storage.load(self.folder / "added.json", _VERSION, parse) or {}
-
-    def _store(self, added: Mapping[str, Path]) -> None:
-        storage.store(self.folder / "added.json", _VERSION, {"models": {name: str(added[name]) for name in added}})
+    def _added(self) -> SharedFile[_AddedModels]:
+        return SharedFile(self.folder / "added.json", _VERSION, _AddedModels({}))
 
 
 def _own(name: str, path: Path) -> Model:

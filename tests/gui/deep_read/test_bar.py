@@ -90,6 +90,25 @@ def test_forgetting_a_server_takes_its_key_and_consent_along(far_api, user, memo
     assert user.control("Send")
 
 
+def test_a_second_window_neither_brings_back_a_consent_nor_erases_an_engine(far_api, user, start):
+    user.use_server(far_api.url)
+    user.press("Deep read")
+    user.press("Send")
+    user.until(lambda: user.reports)
+    other = start()
+    user.set_up("Forget")
+    user.press("Forget")
+    user.set_up("Transformers")
+    user.type("Folder or hub id", "mine")
+    user.press("Use these weights")
+
+    other.press("Deep read")
+    other.press("Do not send")
+    other.pick("Engine", "Built-in")
+    engines = start().control("Engine")
+    assert [engines.itemText(row) for row in range(engines.count())] == ["Built-in", "mine"]
+
+
 def test_stop_hangs_up_and_the_next_read_works(api, user):
     api.play(api.hang)
     user.use_server(api.url)

@@ -71,6 +71,9 @@ class DeepReadBar(QWidget):
         else:
             self._picker.with_consent(start)
 
+    def refresh(self) -> None:
+        self._picker.refresh()
+
     def stop(self) -> None:
         """End the work under way, if there is any."""
         if self._task.busy:

@@ -14,7 +14,7 @@ from telltale.errors import TelltaleError
 from telltale.keys import forget_key, save_key
 from telltale.models import open_shelf
 from telltale.models.shelf import State
-from telltale.settings import BUILTIN, Choice, Settings, load_settings, save_settings
+from telltale.settings import BUILTIN, Choice, Settings, open_settings
 from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.dialogs.sheet import ask
 from telltale_app.gui.layout import row
@@ -37,17 +37,15 @@ class EnginePicker(QWidget):
 
     def __init__(self, folder: Path, parent: QWidget) -> None:
         super().__init__(parent)
-        self._folder, self._shelf = folder, open_shelf(folder)
+        self._shelf = open_shelf(folder)
         self._keys: dict[Endpoint, str] = {}
         self._choices: list[Choice] = []
         self._models_dialog: ModelsDialog | None = None
         self._keyring = Task(self)
         self._keyring.failed.connect(self._note)
-        self._settings = Settings()
-        try:
-            self._settings = load_settings(folder)
-        except TelltaleError as error:
-            self._note(error)
+        self._settings = open_settings(folder)
+        self._attempt(self._settings.refresh)
+        self.chosen = self._settings.now.chosen  # Another window's choice must not redirect this one's text.
 
         self._box = choice_box()
         self._box.setMinimumContentsLength(11)
@@ -67,9 +65,12 @@ class EnginePicker(QWidget):
         self.setLayout(row(label("Engine:", wrap=False, muted=True), self._box, self._where, self._set_up))
         self._list()
 
-    @property
-    def chosen(self) -> Choice:
-        return self._settings.chosen
+    def refresh(self) -> None:
+        """Take in what other windows have set up, allowed or forgotten."""
+        self._attempt(self._settings.refresh)
+        if self.chosen.endpoint and self.chosen not in self._settings.now.saved:
+            self._switch_to(BUILTIN)
+        self._list()
 
     def new_reader(self, live: LiveCheck) -> Reader:
         endpoint = self.chosen.endpoint
@@ -86,12 +87,13 @@ class EnginePicker(QWidget):
     def with_consent(self, send: Callable[[], None]) -> None:
         """Call `send`, but ask first if text has never gone where it would take it."""
         choice, endpoint = self.chosen, self.chosen.destination
-        if endpoint is None or self._settings.allows(choice):
+        self._attempt(self._settings.refresh)
+        if endpoint is None or self._settings.now.allows(choice):
             send()
             return
 
         def agree() -> None:
-            self._keep(self._settings.consenting(endpoint))
+            self._keep(lambda now: now.adding(choice).consenting(endpoint))
             if self.chosen == choice:
                 send()
 
@@ -116,7 +118,7 @@ class EnginePicker(QWidget):
         except TelltaleError as error:
             self._note(error)
             models = self._shelf.listed()
-        titles, saved = {BUILTIN: "Built-in"}, self._settings.saved
+        titles, saved = {BUILTIN: "Built-in"}, self._settings.now.saved
         titles |= {Choice("llama", model.name): model.title for model in models if model.state is State.READY}
         # A chosen model whose file has gone stays chosen, and says so when it is asked to read.
         titles |= {choice: _title(choice, saved) for choice in (*saved, self.chosen) if choice not in titles}
@@ -139,25 +141,30 @@ class EnginePicker(QWidget):
         self._box.setAccessibleDescription(meaning)
 
     def _choose(self, choice: Choice) -> None:
-        self._keep(replace(self._settings, chosen=choice))
+        self._switch_to(choice)
+        self._keep(lambda now: replace(now, chosen=choice))
 
     def _add(self, choice: Choice, key: str = "") -> None:
         if key and (endpoint := choice.endpoint):
             self._keys[endpoint] = key
             self._keyring.start(lambda _: save_key(endpoint, key))
             self.changed.emit()
-        self._keep(replace(self._settings.adding(choice), chosen=choice))
+        self._switch_to(choice)
+        self._keep(lambda now: replace(now.adding(choice), chosen=choice))
+
+    def _remove(self, choice: Choice) -> None:
+        self._switch_to(BUILTIN if choice == self.chosen else self.chosen)
+        self._keep(lambda now: now.without(choice))
 
     def _confirm_forgetting(self) -> None:
         choice, endpoint = self.chosen, self.chosen.endpoint
-        settings = self._settings.without(choice)
-        is_last = all(each.endpoint != endpoint for each in settings.saved)
+        is_last = all(each.endpoint != endpoint for each in self._settings.now.without(choice).saved)
 
         def forget() -> None:
             if endpoint and is_last:
                 self._keys.pop(endpoint, None)
                 self._keyring.start(lambda _: forget_key(endpoint))
-            self._keep(settings)
+            self._remove(choice)
 
         also = " Its key and your permission to send text there are removed too." if endpoint and is_last else ""
         ask(
@@ -169,13 +176,18 @@ class EnginePicker(QWidget):
             then=forget,
         )
 
-    def _keep(self, settings: Settings) -> None:
-        before, self._settings = self.chosen, settings
-        self._list()
-        if self.chosen != before:
+    def _switch_to(self, choice: Choice) -> None:
+        if choice != self.chosen:
+            self.chosen = choice
             self.changed.emit()
+
+    def _keep(self, change: Callable[[Settings], Settings]) -> None:
+        self._attempt(partial(self._settings.update, change))
+        self._list()
+
+    def _attempt(self, act: Callable[[], object]) -> None:
         try:
-            save_settings(self._folder, settings)
+            act()
         except TelltaleError as error:
             self._note(error)
 
@@ -185,7 +197,7 @@ class EnginePicker(QWidget):
         if self._models_dialog is None:
             self._models_dialog = dialog = ModelsDialog(self, self._shelf)
             dialog.chosen.connect(lambda name: self._choose(Choice("llama", name)))
-            dialog.removing.connect(lambda name: self._keep(self._settings.without(Choice("llama", name))))
+            dialog.removing.connect(lambda name: self._remove(Choice("llama", name)))
             dialog.changed.connect(self._list)
             dialog.noted.connect(self.noted)
         self._models_dialog.open()

@@ -1,14 +1,17 @@
 """What the window remembers between runs."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from telltale import Kind, TelltaleError, Tic, storage
-from telltale.dismissals import Dismissal, parse_dismissal
+from telltale import Kind, TelltaleError, Tic
+from telltale.dismissals import Dismissal
+from telltale.storage import SharedFile
 
 VERSION = 1
 _RECENT_FILES = 8
@@ -31,8 +34,8 @@ class Preferences:
     dismissals: tuple[Dismissal, ...] = ()
 
 
-class Memory(QObject):
-    """The current preferences. Every change is saved at once."""
+class PreferenceStore(QObject):
+    """Every change is saved at once, on top of whatever other windows have saved."""
 
     changed = Signal(object)
     """The Preferences before the change."""
@@ -40,50 +43,39 @@ class Memory(QObject):
 
     def __init__(self, folder: Path) -> None:
         super().__init__()
-        self._path = folder / "preferences.json"
-        self.now = Preferences()
+        self._file = SharedFile(folder / "preferences.json", VERSION, Preferences())
 
-    def load(self) -> str | None:
-        """Returns what went wrong, if anything did."""
-        try:
-            self.now = storage.load(self._path, VERSION, _parse) or self.now
-        except TelltaleError as error:
-            return str(error)
-        return None
+    @property
+    def now(self) -> Preferences:
+        return self._file.now
 
-    def catch_up(self) -> None:
-        """Take in what another window has added, which the next change here would otherwise overwrite."""
-        other = Memory(self._path.parent)
-        if trouble := other.load():
-            self.failed.emit(trouble)
-        elif self._path.exists():
-            stored = other.now
-            self.change(recent_files=stored.recent_files, own_phrases=stored.own_phrases, dismissals=stored.dismissals)
+    def refresh(self) -> None:
+        self._announcing(self._file.refresh)
+
+    def update(self, change: Callable[[Preferences], Preferences]) -> None:
+        self._announcing(partial(self._file.update, change))
 
     def change(self, **fields: Any) -> None:
-        before, self.now = self.now, replace(self.now, **fields)
-        if self.now == before:
-            return
-        try:
-            storage.store(self._path, VERSION, asdict(self.now))
-        except TelltaleError as error:
-            self.failed.emit(str(error))
-        self.changed.emit(before)
+        self.update(lambda now: replace(now, **fields))
 
     def dismiss(self, dismissal: Dismissal) -> None:
-        self.change(dismissals=tuple(dict.fromkeys([*self.now.dismissals, dismissal])))
+        self.update(lambda now: replace(now, dismissals=tuple(dict.fromkeys([*now.dismissals, dismissal]))))
+
+    def restore(self, dismissals: Collection[Dismissal]) -> None:
+        self.update(lambda now: replace(now, dismissals=tuple(d for d in now.dismissals if d not in dismissals)))
 
     def note_file(self, path: Path) -> None:
-        self.change(recent_files=tuple(dict.fromkeys([str(path.absolute()), *self.now.recent_files]))[:_RECENT_FILES])
+        def noted(now: Preferences) -> Preferences:
+            recent = dict.fromkeys([str(path.absolute()), *now.recent_files])
+            return replace(now, recent_files=tuple(recent)[:_RECENT_FILES])
 
+        self.update(noted)
 
-def _parse(fields: dict[str, Any]) -> Preferences:
-    return Preferences(
-        kind=fields["kind"] and Kind(fields["kind"]),
-        appearance=Appearance(fields["appearance"]),
-        zoom=int(fields["zoom"]),
-        paper_names=bool(fields["paper_names"]),
-        recent_files=tuple(map(str, fields["recent_files"])),
-        own_phrases=tuple((str(phrase), Tic(tic)) for phrase, tic in fields["own_phrases"]),
-        dismissals=tuple(map(parse_dismissal, fields["dismissals"])),
-    )
+    def _announcing(self, act: Callable[[], object]) -> None:
+        before = self.now
+        try:
+            act()
+        except TelltaleError as error:
+            self.failed.emit(str(error))
+        if self.now != before:
+            self.changed.emit(before)

@@ -29,7 +29,7 @@ class Recovery:
         for path in sorted(self._folder.glob("*.json"), key=lambda each: each.stat().st_mtime, reverse=True):
             lock = _lock_for(path)
             if lock.tryLock(0):
-                draft = storage.load(path, VERSION, lambda fields: Draft(str(fields["text"]), fields["path"]))
+                draft = storage.load(path, VERSION, Draft)
                 if draft and file in (None, draft.path):
                     self._path, self._lock = path, lock
                     return draft

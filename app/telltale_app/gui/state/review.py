@@ -12,7 +12,7 @@ from telltale.wording import say
 from telltale_app.gui.page.editor import Editor, selected_text
 from telltale_app.gui.page.offsets import Offsets
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
-from telltale_app.gui.state.preferences import Memory, Preferences
+from telltale_app.gui.state.preferences import Preferences, PreferenceStore
 from telltale_app.gui.task import Task
 
 _TYPING_PAUSE_MS = 200
@@ -41,9 +41,9 @@ class Review(QObject):
     """The share done of a long analysis. It is 1 when none is under way."""
     noted = Signal(str)
 
-    def __init__(self, editor: Editor, memory: Memory) -> None:
+    def __init__(self, editor: Editor, store: PreferenceStore) -> None:
         super().__init__(editor)
-        self._editor, self._memory = editor, memory
+        self._editor, self._store = editor, store
         self.live = LiveCheck()
         self._task = Task(self, awaited=True)  # The model's runtime crashes if Python ends under it.
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
@@ -61,7 +61,7 @@ class Review(QObject):
         self._pause.timeout.connect(self.check)
         editor.edited.connect(self._follow_edit)
         editor.loaded.connect(self._start_afresh)
-        memory.changed.connect(self._follow_preferences)
+        store.changed.connect(self._follow_preferences)
         self._task.progressed.connect(self._take_builtin)
         self._task.failed.connect(self._fail)
 
@@ -72,7 +72,7 @@ class Review(QObject):
 
     def subject(self) -> Subject:
         text = selected_text(self._selection) if self._selection else self._editor.text()
-        return Subject(text, self._memory.now.kind)
+        return Subject(text, self._store.now.kind)
 
     def warm_up(self) -> None:
         self._task.start(lambda _: self.live.engine())
@@ -84,7 +84,7 @@ class Review(QObject):
         subject = self.subject()
         self._text = subject.text
         if self._text.strip():
-            work = partial(self.live.run, subject, self._memory.now.own_phrases)
+            work = partial(self.live.run, subject, self._store.now.own_phrases)
             self._task.start(work, lambda report: self._take_builtin(Interim(1, report)))
         else:
             self._clear()
@@ -148,7 +148,7 @@ class Review(QObject):
         self.changed.emit(None)
 
     def _follow_preferences(self, before: Preferences) -> None:
-        now = self._memory.now
+        now = self._store.now
         if now.kind != before.kind:
             self._deep = None
         if (now.kind, now.own_phrases) != (before.kind, before.own_phrases):
@@ -172,7 +172,7 @@ class Review(QObject):
 
     def _publish(self) -> bool:
         deep = self._deep is not None and self._deep.text == self._text
-        report, now = self._deep if deep else self._builtin, self._memory.now
+        report, now = self._deep if deep else self._builtin, self._store.now
         if report is None or report.text != self._text:
             return False
         opened = None if deep or self._selection or report is self._opened else self._opened
