@@ -20,7 +20,7 @@ def measure(launched, folder):
 
     from telltale_app import cli  # noqa: F401 (a real launch imports it)
     from telltale_app.gui.application import prepare
-    from telltale_app.gui.window import Window
+    from telltale_app.gui.window import MainWindow
 
     def idle(milliseconds):
         loop = QEventLoop()
@@ -28,7 +28,7 @@ def measure(launched, folder):
         loop.exec()
 
     def analysed():
-        while not window.review.is_current:
+        while not window.checker.is_current:
             idle(10)
 
     def press(key):
@@ -42,7 +42,7 @@ def measure(launched, folder):
 
     app = QApplication([])
     prepare(app)
-    window = Window(folder)
+    window = MainWindow(folder)
     window.show()
     app.processEvents()
     window.start(None)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
 from telltale_app.gui.application import prepare
 from telltale_app.gui.dialogs.sheet import Sheet
-from telltale_app.gui.window import Window
+from telltale_app.gui.window import MainWindow
 
 
 class Writer:
@@ -36,7 +36,7 @@ class Writer:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
     def wait(self):
-        self.until(lambda: self.window.review.is_current)
+        self.until(lambda: self.window.checker.is_current)
 
     def paste(self, text):
         QApplication.clipboard().setText(text)
@@ -81,7 +81,7 @@ def launch(qapp, qtbot, monkeypatch, home):
     prepare(qapp)
 
     def start(file=None):
-        window = Window(home)
+        window = MainWindow(home)
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QListView
 
 from telltale import Form, Tic
-from telltale_app.gui.page.offsets import Offsets
+from telltale_app.gui.marks import Offsets
 
 WORDING = Form.INTRA_NARRATIONAL
 REVIEW = (
@@ -99,7 +99,7 @@ def test_analysis_touches_neither_undo_nor_the_modified_flag(writer, tmp_path):
 def test_highlights_move_with_their_words_and_a_stale_result_is_dropped(writer):
     writer.paste("Maybe it rained.")
     seen = []
-    writer.window.review.changed.connect(lambda shown: seen.append(shown.view.report.text))
+    writer.window.checker.changed.connect(lambda shown: seen.append(shown.view.report.text))
     writer.type("One. ", at=0)
     writer.press("F5")  # An analysis starts, and the text changes under it.
     writer.type("Two. ", at=0)
@@ -140,7 +140,7 @@ def test_markup_in_the_text_stays_text_and_every_control_has_a_name(writer):
 
 def test_a_paste_past_the_limit_is_refused(writer, monkeypatch):
     writer.paste(REVIEW)
-    monkeypatch.setattr("telltale_app.gui.page.editor.MAX_CHARACTERS", 200)
+    monkeypatch.setattr("telltale_app.gui.editor.MAX_CHARACTERS", 200)
     text = writer.editor.text()
     QApplication.clipboard().setText("x" * 100)
     writer.press("Ctrl+V")

@@ -11,10 +11,10 @@ KILLED_WHILE_TYPING = """
 import os, pathlib, sys
 from PySide6.QtWidgets import QApplication
 from telltale.storage import data_folder
-from telltale_app.gui.window import Window
+from telltale_app.gui.window import MainWindow
 
 app = QApplication([])
-window = Window(data_folder())
+window = MainWindow(data_folder())
 window.files.open(pathlib.Path(sys.argv[1]))
 window.editor.insertPlainText("Maybe. ")
 while not list(data_folder().glob("drafts/*.lock")):

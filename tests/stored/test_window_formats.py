@@ -6,7 +6,7 @@ from pathlib import Path
 from telltale import Kind, Tic
 from telltale.dismissals import view
 from telltale_app.gui.state.preferences import Appearance, PreferenceStore
-from telltale_app.gui.state.recovery import Draft, Recovery
+from telltale_app.gui.state.recovery import DraftStore, UnsavedDraft
 
 HERE = Path(__file__).parent
 
@@ -27,4 +27,6 @@ def test_preferences_of_version_1(tmp_path, engine):
 def test_a_draft_of_version_1(tmp_path):
     (tmp_path / "drafts").mkdir()
     shutil.copy(HERE / "draft-1.json", tmp_path / "drafts")
-    assert Recovery(tmp_path).recover(None) == Draft("Unsaved words 🙂\nand a second line.", "letters/spring.txt")
+    assert DraftStore(tmp_path).recover(None) == UnsavedDraft(
+        "Unsaved words 🙂\nand a second line.", "letters/spring.txt"
+    )

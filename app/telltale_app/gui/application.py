@@ -10,7 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from telltale.storage import data_folder
-from telltale_app.gui.window import Window
+from telltale_app.gui.window import MainWindow
 
 
 def prepare(app: QApplication) -> None:
@@ -26,7 +26,7 @@ def run(file: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C. The draft is recovered next time.
     app = QApplication(sys.argv[:1])
     prepare(app)
-    window = Window(data_folder())
+    window = MainWindow(data_folder())
     window.show()
     QTimer.singleShot(0, lambda: window.start(file))
     return app.exec()

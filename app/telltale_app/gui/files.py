@@ -9,26 +9,25 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from telltale import TelltaleError
 from telltale.documents import SUFFIXES
 from telltale.wording import say
-from telltale_app.gui.dialogs.unsaved import Answer, ask_about_unsaved
-from telltale_app.gui.page.editor import Editor
-from telltale_app.gui.state.exporting import Export
-from telltale_app.gui.state.line_ends import as_edited
-from telltale_app.gui.state.manuscript import Manuscript
+from telltale_app.gui.checker import Checker
+from telltale_app.gui.dialogs.sheet import choose
+from telltale_app.gui.editor import Editor
+from telltale_app.gui.export_formats import ExportFormat
+from telltale_app.gui.panel.welcome import Sample
+from telltale_app.gui.state.manuscript import Manuscript, as_edited
 from telltale_app.gui.state.preferences import PreferenceStore
-from telltale_app.gui.state.recovery import Draft, Recovery
-from telltale_app.gui.state.review import Shown
-from telltale_app.gui.state.samples import Sample
+from telltale_app.gui.state.recovery import DraftStore, UnsavedDraft
 
 _SPARE_COPY_MS = 1500
 
 
-class Files(QObject):
+class FileCommands(QObject):
     noted = Signal(str)
 
-    def __init__(self, window: QWidget, editor: Editor, store: PreferenceStore, folder: Path) -> None:
+    def __init__(self, window: QWidget, editor: Editor, checker: Checker, store: PreferenceStore, folder: Path) -> None:
         super().__init__(window)
-        self._window, self._editor, self._store = window, editor, store
-        self._recovery = Recovery(folder)
+        self._window, self._editor, self._checker, self._store = window, editor, checker, store
+        self._recovery = DraftStore(folder)
         self._spare = QTimer(self, singleShot=True, interval=_SPARE_COPY_MS)
         self._spare.timeout.connect(self._keep_spare_copy)
         editor.edited.connect(lambda: self._spare.isActive() or self._spare.start())
@@ -39,7 +38,7 @@ class Files(QObject):
         if self.let_go():
             self._load(Manuscript(), "")
 
-    def choose(self) -> None:
+    def browse(self) -> None:
         kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
         if name := QFileDialog.getOpenFileName(self._window, "Open", str(self.manuscript.beside("").parent), kinds)[0]:
             self.open(Path(name))
@@ -100,8 +99,10 @@ class Files(QObject):
         path = self._ask_path("Save a corrected copy", " (corrected).docx", "Word document (*.docx)")
         return path is not None and self._save_to(path)
 
-    def export(self, export: Export, shown: Shown) -> None:
-        if path := self._ask_path("Export", export.ending, export.pattern):
+    def export(self, export: ExportFormat) -> None:
+        if (shown := self._checker.shown) is None or not self._checker.is_current:
+            self.noted.emit(say("window.not_ready" if shown else "window.nothing_to_export"))
+        elif path := self._ask_path("Export", export.ending, export.pattern):
             try:
                 self.manuscript.export(export.make(shown, self.manuscript), path)
             except TelltaleError as error:
@@ -112,8 +113,9 @@ class Files(QObject):
     def let_go(self, *, keep_spare: bool = False) -> bool:
         """Whether the text may be replaced. Asks first if it has unsaved changes."""
         if self._is_unsaved():
-            answer = ask_about_unsaved(self._window, self.manuscript.name)
-            if answer is Answer.CANCEL or (answer is Answer.SAVE and not self.save()):
+            details = say("window.unsaved", name=self.manuscript.name)
+            answer = choose(self._window, "Save your changes?", details, losing=["Discard"], safe="Save")
+            if answer is None or (answer == "Save" and not self.save()):
                 return False
         if not keep_spare:
             self._spare.stop()
@@ -158,7 +160,7 @@ class Files(QObject):
         path = self.manuscript.path
         try:
             if self._is_unsaved():
-                self._recovery.keep(Draft(self._editor.text(), str(path) if path else None))
+                self._recovery.keep(UnsavedDraft(self._editor.text(), str(path) if path else None))
             else:
                 self._recovery.discard()
         except TelltaleError as error:

@@ -3,39 +3,44 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from telltale.wording import say
+from telltale_app.gui.checker import Checker
 from telltale_app.gui.dialogs.guide import show_about, show_guide
-from telltale_app.gui.dialogs.lists import PhrasesDialog
-from telltale_app.gui.state.exporting import EXPORTS, Export
-from telltale_app.gui.state.preferences import Appearance
+from telltale_app.gui.dialogs.lists import DismissalsDialog, PhrasesDialog
+from telltale_app.gui.export_formats import EXPORTS
+from telltale_app.gui.files import FileCommands
+from telltale_app.gui.page.page import Page
+from telltale_app.gui.state.preferences import Appearance, PreferenceStore
 from telltale_app.gui.widgets import literal
-
-if TYPE_CHECKING:
-    from telltale_app.gui.window import Window
 
 _Key = QKeySequence.StandardKey
 _ZOOM_STEPS = range(-4, 20)
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
+    def __init__(
+        self,
+        window: QMainWindow,
+        page: Page,
+        files: FileCommands,
+        checker: Checker,
+        store: PreferenceStore,
+        read: QAction,
+    ) -> None:
+        self._window, self._page, self._store = window, page, store
         bar = window.menuBar()
-        self._file(bar.addMenu("&File"))
+        self._file(bar.addMenu("&File"), files)
         self._edit(bar.addMenu("&Edit"))
-        self._check(bar.addMenu("&Check"))
+        self._check(bar.addMenu("&Check"), checker, read)
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
 
-    def _file(self, menu: QMenu) -> None:
-        files = self._window.files
+    def _file(self, menu: QMenu, files: FileCommands) -> None:
         _add(menu, "&New", files.new, _Key.New)
-        self.open = _add(menu, "&Open…", files.choose, _Key.Open)
+        self.open = _add(menu, "&Open…", files.browse, _Key.Open)
         recent = menu.addMenu("Open &recent")
         menu.addSeparator()
         self.save = _add(menu, "&Save", files.save, _Key.Save)
@@ -43,21 +48,21 @@ class Menus:
         corrected = _add(menu, "Save a &corrected copy…", files.save_corrected_copy)
         self.export = menu.addMenu("&Export")
         for export in EXPORTS:
-            _add(self.export, export.name, partial(self._export, export))
+            _add(self.export, export.name, partial(files.export, export))
         menu.addSeparator()
         _add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
         def bring_up_to_date() -> None:
             corrected.setEnabled(files.manuscript.document.original_docx is not None)
             recent.clear()
-            for name in self._window.store.now.recent_files:
+            for name in self._store.now.recent_files:
                 _add(recent, literal(name), partial(files.open, Path(name)))
             recent.setEnabled(not recent.isEmpty())
 
         menu.aboutToShow.connect(bring_up_to_date)
 
     def _edit(self, menu: QMenu) -> None:
-        editor, find = self._window.editor, self._window.page.find_bar
+        editor, find = self._page.editor, self._page.find_bar
         _add(menu, "&Undo", editor.undo, _Key.Undo)
         _add(menu, "&Redo", editor.redo, _Key.Redo)
         menu.addSeparator()
@@ -70,22 +75,22 @@ class Menus:
         _add(menu, "Find &next", partial(find.go, forward=True), _Key.FindNext)
         _add(menu, "Find pre&vious", partial(find.go, forward=False), _Key.FindPrevious)
 
-    def _check(self, menu: QMenu) -> None:
+    def _check(self, menu: QMenu, checker: Checker, read: QAction) -> None:
         window = self._window
-        _add(menu, "&Next finding", partial(window.page.step, forward=True), "F8")
-        _add(menu, "&Previous finding", partial(window.page.step, forward=False), "Shift+F8")
-        _add(menu, "&Explain this finding", window.page.explain, "Ctrl+.")
+        _add(menu, "&Next finding", partial(self._page.step, forward=True), "F8")
+        _add(menu, "&Previous finding", partial(self._page.step, forward=False), "Shift+F8")
+        _add(menu, "&Explain this finding", self._page.explain, "Ctrl+.")
         menu.addSeparator()
-        _add(menu, "Check the &selection alone", window.review.check_selection, "Ctrl+E")
-        _add(menu, "Check the &whole text", window.review.check_whole, "F5")
-        _add(menu, "S&top checking", window.review.stop, "Shift+F5")
-        menu.addAction(window.deep_read.read_action)
+        _add(menu, "Check the &selection alone", checker.check_selection, "Ctrl+E")
+        _add(menu, "Check the &whole text", checker.check_whole, "F5")
+        _add(menu, "S&top checking", checker.stop, "Shift+F5")
+        menu.addAction(read)
         menu.addSeparator()
-        _add(menu, "&Dismissed…", window.show_dismissals)
-        _add(menu, "&Your own phrases…", lambda: PhrasesDialog(window, window.store).present())
+        self.dismissals = _add(menu, "&Dismissed…", lambda: DismissalsDialog(window, self._store).present())
+        _add(menu, "&Your own phrases…", lambda: PhrasesDialog(window, self._store).present())
 
     def _view(self, menu: QMenu) -> None:
-        store = self._window.store
+        store = self._store
         _add(menu, "Zoom &in", lambda: self._zoom(store.now.zoom + 1), _Key.ZoomIn, "Ctrl+=")
         _add(menu, "Zoom &out", lambda: self._zoom(store.now.zoom - 1), _Key.ZoomOut)
         _add(menu, "&Actual size", lambda: self._zoom(0), "Ctrl+0")
@@ -108,16 +113,9 @@ class Menus:
         _add(menu, "&Guide", partial(show_guide, self._window), "F1")
         _add(menu, "&About Telltale", partial(show_about, self._window))
 
-    def _export(self, export: Export) -> None:
-        review = self._window.review
-        if review.shown and review.is_current:
-            self._window.files.export(export, review.shown)
-        else:
-            self._window.page.banner.say(say("window.not_ready" if review.shown else "window.nothing_to_export"))
-
     def _zoom(self, steps: int) -> None:
         if steps in _ZOOM_STEPS:
-            self._window.store.change(zoom=steps)
+            self._store.change(zoom=steps)
 
 
 def _add(menu: QMenu, name: str, act: Callable[[], object], *keys: str | QKeySequence.StandardKey) -> QAction:

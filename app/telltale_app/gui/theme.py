@@ -1,12 +1,12 @@
-"""Colours, line styles and the style sheet, in light and dark."""
+"""Colours, the look of a mark and the style sheet, in light and dark."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from telltale import Label, Tic
@@ -21,6 +21,7 @@ DASHES: Mapping[Tic, tuple[float, ...]] = {
     Tic.INCONSISTENCY: (4, 1.5, 1, 1.5),
     Tic.POTENTIAL_DISBELIEF: (4, 1.5, 1, 1.5, 1, 1.5),
 }
+SWATCH = QSize(24, 14)
 
 
 @dataclass(frozen=True)
@@ -114,3 +115,22 @@ def apply_theme(app: QApplication, dark: bool) -> None:
     resources = files("telltale_resources")
     sheet = Template((resources / "window.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(asdict(theme), icons=str(resources / "icons").replace("\\", "/")))
+
+
+def paint_highlight(painter: QPainter, area: QRectF, tic: Tic, theme: Theme) -> None:
+    """A tic's tint and underline, as they look in the text."""
+    painter.fillRect(area, theme.tint(tic))
+    pen = QPen(theme.ink(tic), 2, c=Qt.PenCapStyle.FlatCap)
+    if DASHES[tic]:
+        pen.setDashPattern(list(DASHES[tic]))
+    painter.setPen(pen)
+    painter.drawLine(QLineF(area.left(), area.bottom() - 1, area.right(), area.bottom() - 1))
+
+
+def swatch(tic: Tic) -> QIcon:
+    pixmap = QPixmap(SWATCH * 2)
+    pixmap.setDevicePixelRatio(2)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        paint_highlight(painter, QRectF(0, 0, SWATCH.width(), SWATCH.height()), tic, current_theme())
+    return QIcon(pixmap)

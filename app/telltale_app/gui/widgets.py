@@ -1,4 +1,4 @@
-"""Small widgets that show any string as plain text, where Qt would guess at markup."""
+"""Rows, columns, and small widgets that show any string as plain text, where Qt would guess at markup."""
 
 import html
 from collections.abc import Callable
@@ -6,11 +6,24 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QProgressBar, QPushButton, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QStyledItemDelegate,
+    QVBoxLayout,
+    QWidget,
+)
 
 from telltale import TelltaleError
 
 Widget = TypeVar("Widget", bound=QWidget)
+_Item = QWidget | QLayout | None
+"""None is a stretch."""
 
 
 def named(widget: Widget, name: str) -> Widget:
@@ -26,8 +39,7 @@ def label(text: str = "", *, wrap: bool = True, **style: object) -> QLabel:
 
 
 def button(text: str, on_click: Callable[[], object], **style: object) -> QPushButton:
-    made = QPushButton(literal(text), autoDefault=False)
-    made.setAccessibleName(text)
+    made = named(QPushButton(literal(text), autoDefault=False), text)
     made.clicked.connect(lambda: on_click())
     restyle(made, **style)
     return made
@@ -78,8 +90,7 @@ def rename(target: QPushButton, text: str) -> None:
 
 
 def thin_progress(name: str, height: int) -> QProgressBar:
-    bar = QProgressBar(textVisible=False)
-    bar.setAccessibleName(name)
+    bar = named(QProgressBar(textVisible=False), name)
     bar.setStyleSheet(f"min-height: {height}px; max-height: {height}px;")
     bar.hide()
     return bar
@@ -87,3 +98,26 @@ def thin_progress(name: str, height: int) -> QProgressBar:
 
 def plain_tip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
+
+
+def row(*items: _Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, margins, spacing)
+
+
+def column(*items: _Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, margins, spacing)
+
+
+def _filled(
+    layout: QBoxLayout, items: tuple[_Item, ...], margins: tuple[int, int, int, int], spacing: int
+) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout

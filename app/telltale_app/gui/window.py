@@ -8,37 +8,35 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
 from telltale import Label, Quotation
 from telltale.dismissals import Dismissal, Scope
+from telltale_app.gui.bars import StatusBar, Toolbar
+from telltale_app.gui.checker import Checker, ShownReport
 from telltale_app.gui.deep_read.bar import DeepReadBar
-from telltale_app.gui.dialogs.lists import DismissalsDialog
-from telltale_app.gui.files import Files
+from telltale_app.gui.editor import local_paths
+from telltale_app.gui.files import FileCommands
+from telltale_app.gui.marks import Mark
 from telltale_app.gui.menus import Menus
-from telltale_app.gui.page.editor import local_paths
-from telltale_app.gui.page.marks import Mark
 from telltale_app.gui.page.page import Page
-from telltale_app.gui.page.rewriter import Rewriter
 from telltale_app.gui.panel.panel import Panel
+from telltale_app.gui.rewriter import Rewriter
 from telltale_app.gui.state.preferences import Appearance, Preferences, PreferenceStore
-from telltale_app.gui.state.review import Review, Shown
-from telltale_app.gui.status import Status
 from telltale_app.gui.theme import apply_theme, system_is_dark
-from telltale_app.gui.toolbar import Toolbar
 
 _SIZE = QSize(1280, 860)
 _PANEL_WIDTH = 490
 
 
-class Window(QMainWindow):
+class MainWindow(QMainWindow):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.store = PreferenceStore(folder)
-        self.page, self.panel, self.status = Page(), Panel(), Status()
+        self.page, self.panel, self.status = Page(), Panel(), StatusBar()
         self.editor = self.page.editor
-        self.review = Review(self.editor, self.store)
-        self.files = Files(self, self.editor, self.store, folder)
-        self.deep_read = DeepReadBar(folder, self.review.subject, self.review.live, self)
+        self.checker = Checker(self.editor, self.store)
+        self.files = FileCommands(self, self.editor, self.checker, self.store, folder)
+        self.deep_read = DeepReadBar(folder, self.checker.subject, self.checker.live, self)
         self._rewriter = Rewriter(self.editor, self.deep_read)
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.page, self.files, self.checker, self.store, self.deep_read.read_action)
         self.toolbar = Toolbar(self.menus, self.store, self.deep_read)
         self._apply_theme()
         self._lay_out()
@@ -48,12 +46,9 @@ class Window(QMainWindow):
 
     def start(self, file: Path | None) -> None:
         """What can wait until the window is on screen."""
-        self.review.warm_up()
+        self.checker.warm_up()
         if not self.files.recover(file) and file:
             self.files.open(file)
-
-    def show_dismissals(self) -> None:
-        DismissalsDialog(self, self.store).present()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -64,7 +59,7 @@ class Window(QMainWindow):
         event.setAccepted(self.files.let_go())
         if event.isAccepted():
             self.deep_read.shutdown()
-            self.review.stop()
+            self.checker.stop()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_paths(event.mimeData())))
@@ -85,8 +80,8 @@ class Window(QMainWindow):
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.95))
 
     def _connect(self) -> None:
-        page, panel, review, files, deep_read = self.page, self.panel, self.review, self.files, self.deep_read
-        for news in (self.store.failed, review.noted, files.noted, deep_read.noted, self._rewriter.noted):
+        page, panel, checker, files, deep_read = self.page, self.panel, self.checker, self.files, self.deep_read
+        for news in (self.store.failed, checker.noted, files.noted, deep_read.noted, self._rewriter.noted):
             news.connect(page.banner.say)
         self.store.changed.connect(self._follow_preferences)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -99,42 +94,42 @@ class Window(QMainWindow):
         page.popup.can_rewrite = deep_read.can_rewrite
         page.popup.rewrite_wanted.connect(self._rewriter.request)
 
-        review.changed.connect(self._show)
-        review.progressed.connect(self.status.show_progress)
-        self.status.stopped.connect(review.stop)
-        self.status.dismissals_wanted.connect(self.show_dismissals)
+        checker.changed.connect(self._show)
+        checker.progressed.connect(self.status.show_progress)
+        self.status.stopped.connect(checker.stop)
+        self.status.dismissals_wanted.connect(self.menus.dismissals.trigger)
 
         panel.welcome.sample_chosen.connect(files.open_sample)
-        panel.welcome.open_wanted.connect(files.choose)
-        panel.whole_wanted.connect(review.check_whole)
+        panel.welcome.open_wanted.connect(files.browse)
+        panel.whole_wanted.connect(checker.check_whole)
         panel.parts.chosen.connect(self._go_to_part)
         panel.findings.chosen.connect(page.go_to_finding)
-        panel.findings.filtered.connect(review.filter)
+        panel.findings.filtered.connect(checker.filter)
         for card in panel.cards.values():
             card.quotation_chosen.connect(self._reveal)
             card.dismissed.connect(self._dismiss_verdict)
-            card.restore_wanted.connect(self.show_dismissals)
+            card.restore_wanted.connect(self.menus.dismissals.trigger)
 
-        deep_read.reported.connect(review.take_deep_read)
-        deep_read.failed.connect(review.fail_deep_read)
-        deep_read.cleared.connect(review.drop_deep_read)
+        deep_read.reported.connect(checker.take_deep_read)
+        deep_read.failed.connect(checker.fail_deep_read)
+        deep_read.cleared.connect(checker.drop_deep_read)
 
-    def _show(self, shown: Shown | None) -> None:
+    def _show(self, shown: ShownReport | None) -> None:
         self.page.present(shown)
         self.panel.present(shown)
         self.status.present(shown)
 
     def _reveal(self, quotation: Quotation) -> None:
-        if shown := self.review.shown:
+        if shown := self.checker.shown:
             self.editor.select_words(shown.offsets.to_qt(quotation.start), quotation.quote)
             self.editor.setFocus()
 
     def _go_to_part(self, number: int | None) -> None:
-        if (shown := self.review.shown) and number is not None:
+        if (shown := self.checker.shown) and number is not None:
             self.editor.scroll_to(shown.offsets.to_qt(shown.view.report.parts[number].ranges[0][0]))
 
     def _dismiss_finding(self, scope: Scope, mark: Mark) -> None:
-        if shown := self.review.shown:
+        if shown := self.checker.shown:
             self.store.dismiss(Dismissal.of(scope, mark.finding, shown.view.report.text))
 
     def _dismiss_verdict(self, label: Label) -> None:
@@ -155,4 +150,4 @@ class Window(QMainWindow):
         assert isinstance(app, QApplication)
         apply_theme(app, dark=system_is_dark() if wanted is Appearance.SYSTEM else wanted is Appearance.DARK)
         self.editor.set_zoom(self.store.now.zoom)  # A new style sheet brings back the font that Qt first saw.
-        self.review.refresh()
+        self.checker.refresh()

@@ -14,10 +14,9 @@ from telltale.limits import check_text
 from telltale.settings import BUILTIN
 from telltale_app.gui.deep_read.picker import EnginePicker
 from telltale_app.gui.deep_read.reader import Reader
-from telltale_app.gui.layout import column, row
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
 from telltale_app.gui.task import Task
-from telltale_app.gui.widgets import button, rename, restyle, thin_progress
+from telltale_app.gui.widgets import button, column, rename, restyle, row, thin_progress
 
 _READ = "Deep read"
 

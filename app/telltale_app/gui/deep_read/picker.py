@@ -17,10 +17,9 @@ from telltale.models.shelf import State
 from telltale.settings import BUILTIN, Choice, Settings, open_settings
 from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.dialogs.sheet import ask
-from telltale_app.gui.layout import row
 from telltale_app.gui.state.live_check import LiveCheck
 from telltale_app.gui.task import Task
-from telltale_app.gui.widgets import choice_box, label, plain_tip
+from telltale_app.gui.widgets import choice_box, label, plain_tip, row
 
 if TYPE_CHECKING:
     from telltale_app.gui.deep_read.models_dialog import ModelsDialog

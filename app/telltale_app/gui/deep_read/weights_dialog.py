@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 from telltale.backends.local import install_advice
 from telltale.settings import Choice
 from telltale_app.gui.dialogs.sheet import Sheet
-from telltale_app.gui.layout import row
-from telltale_app.gui.widgets import button, paragraph
+from telltale_app.gui.widgets import button, paragraph, row
 
 
 class WeightsDialog(Sheet):

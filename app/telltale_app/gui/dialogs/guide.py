@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from telltale import Form, Tic
 from telltale.wording import say
 from telltale_app.gui.dialogs.sheet import Sheet
-from telltale_app.gui.highlight import SWATCH, swatch
-from telltale_app.gui.layout import column, row
-from telltale_app.gui.widgets import button, label, paragraph
+from telltale_app.gui.theme import SWATCH, swatch
+from telltale_app.gui.widgets import button, column, label, paragraph, row
 
 
 def show_guide(parent: QWidget) -> None:

@@ -11,16 +11,14 @@ from telltale import Tic
 from telltale.dismissals import Dismissal
 from telltale.wording import quoted, say
 from telltale_app.gui.dialogs.sheet import Sheet
-from telltale_app.gui.layout import column, row
 from telltale_app.gui.state.preferences import PreferenceStore
-from telltale_app.gui.widgets import button, choice_box, label, named
+from telltale_app.gui.widgets import button, choice_box, column, label, named, row
 
 
 class ListDialog(Sheet):
     def __init__(self, parent: QWidget, heading: str, introduction: str, *, empty: str, removal: str) -> None:
         super().__init__(parent, heading, introduction)
-        self.list = QListWidget()
-        self.list.setAccessibleName(heading)
+        self.list = named(QListWidget(), heading)
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedHeight(220)
@@ -63,8 +61,7 @@ class PhrasesDialog(ListDialog):
         super().__init__(parent, "Your own phrases", say("window.phrases"), empty="No phrases yet.", removal="Remove")
         self._store = store
         self.phrase = named(QLineEdit(placeholderText="A word or phrase", maxLength=200), "Phrase")
-        self.tic = choice_box()
-        self.tic.setAccessibleName("Kind of tic")
+        self.tic = named(choice_box(), "Kind of tic")
         self.tic.setMinimumContentsLength(16)
         self.tic.addItems([say(f"tics.{tic}.name") for tic in Tic])
         self.add = button("Add", self._add, primary=True)

@@ -1,17 +1,11 @@
-"""The frame that every dialog shares."""
+"""The frame that every dialog shares, and two ways to ask a question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtWidgets import (
-    QDialog,
-    QLayout,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QVBoxLayout, QWidget
 
-from telltale_app.gui.layout import row
-from telltale_app.gui.widgets import button, paragraph
+from telltale_app.gui.widgets import button, paragraph, row
 
 
 class Sheet(QDialog):
@@ -50,3 +44,16 @@ def ask(parent: QWidget, heading: str, details: str, *, yes: str, no: str, then:
     refusal.setFocus()
     sheet.accepted.connect(then)
     sheet.present()
+
+
+def choose(parent: QWidget, heading: str, details: str, *, losing: Sequence[str], safe: str) -> str | None:
+    """Wait for one of the answers, or None for Cancel. Those that lose something stand apart from the default."""
+    sheet, answers = Sheet(parent, heading, details, width=420), ["Cancel", safe, *losing]
+    cancel, default, *others = (
+        button(answer, partial(sheet.done, number), primary=answer == safe) for number, answer in enumerate(answers)
+    )
+    sheet.end_with(others, [cancel, default])
+    default.setFocus()
+    number = sheet.exec()  # Qt gives 0 for Escape and for closing the dialog.
+    sheet.deleteLater()
+    return answers[number] if number else None

@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QLineEdit
 
-from telltale_app.gui.layout import column, row
-from telltale_app.gui.page.editor import Editor, selected_text
-from telltale_app.gui.widgets import announce, button, label
+from telltale_app.gui.editor import Editor, selected_text
+from telltale_app.gui.widgets import announce, button, column, label, named, row
 
 
 class FindBar(QFrame):
@@ -16,10 +15,8 @@ class FindBar(QFrame):
         super().__init__()
         self.setObjectName("find")
         self._editor = editor
-        self.wanted = QLineEdit(placeholderText="Find")
-        self.wanted.setAccessibleName("Find")
-        self.replacement = QLineEdit(placeholderText="Replace with")
-        self.replacement.setAccessibleName("Replace with")
+        self.wanted = named(QLineEdit(placeholderText="Find"), "Find")
+        self.replacement = named(QLineEdit(placeholderText="Replace with"), "Replace with")
         self.outcome = label(wrap=False, muted=True)
         previous, following = (button(name, partial(self.go, forward=name == "Next")) for name in ("Previous", "Next"))
         one, every = button("Replace", self.replace), button("Replace all", self.replace_all)

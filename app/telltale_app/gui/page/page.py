@@ -1,16 +1,35 @@
 """The editor with what surrounds it, and the ways of moving between findings."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from telltale import Finding
-from telltale_app.gui.layout import column
-from telltale_app.gui.page.banner import Banner
-from telltale_app.gui.page.editor import Editor
+from telltale_app.gui.checker import ShownReport
+from telltale_app.gui.editor import Editor
+from telltale_app.gui.marks import Mark, Marks
 from telltale_app.gui.page.find_bar import FindBar
-from telltale_app.gui.page.marks import Mark, Marks
 from telltale_app.gui.page.popup import Popup
-from telltale_app.gui.page.strip import Strip
-from telltale_app.gui.state.review import Shown
+from telltale_app.gui.page.strip import MarkStrip
+from telltale_app.gui.widgets import announce, button, column, paragraph, row
+
+
+class Banner(QFrame):
+    """News above the text. It never takes the focus, or stops the writer."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.message = paragraph()
+        self.message.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        layout = row(self.message, button("Close", self.hide, quiet=True), margins=(16, 9, 10, 9), spacing=12)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, message: str) -> None:
+        """An empty message takes the last one away."""
+        announce(self.message, message)
+        self.setVisible(bool(message))
 
 
 class Page(QFrame):
@@ -18,14 +37,14 @@ class Page(QFrame):
         super().__init__()
         self.setObjectName("page")
         self.banner, self.editor = Banner(), Editor()
-        self.find_bar, self.popup, self.strip = FindBar(self.editor), Popup(self.editor), Strip(self.editor)
+        self.find_bar, self.popup, self.strip = FindBar(self.editor), Popup(self.editor), MarkStrip(self.editor)
         self.setLayout(column(self.banner, self.find_bar, self.editor, self.strip, spacing=0))
         self.setMinimumWidth(380)
         self.editor.refused.connect(self.banner.say)
         self.editor.loaded.connect(self.banner.hide)
         self.strip.chosen.connect(self._go_to)
 
-    def present(self, shown: Shown | None) -> None:
+    def present(self, shown: ShownReport | None) -> None:
         findings = [each for each in shown.view.report.findings if each.tic not in shown.filtered] if shown else []
         self.editor.show_marks(Marks(findings, shown.offsets if shown else None))
         self.popup.follow_marks()

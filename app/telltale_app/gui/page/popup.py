@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from telltale.dismissals import Scope
 from telltale.wording import quoted, say
-from telltale_app.gui.highlight import SWATCH, swatch
-from telltale_app.gui.layout import column, row
-from telltale_app.gui.page.editor import Editor
-from telltale_app.gui.page.marks import Mark
-from telltale_app.gui.widgets import button, label, literal
+from telltale_app.gui.editor import Editor
+from telltale_app.gui.marks import Mark
+from telltale_app.gui.theme import SWATCH, swatch
+from telltale_app.gui.widgets import button, column, label, literal, named, row
 
 _WIDTH = 400
 _HOVER_MS = 300
@@ -40,8 +39,7 @@ class Popup(QFrame):
         self.keep = button("Keep", partial(self._dismiss, Scope.FINDING))
         self.related = button("Other half", self._show_related)
         self.rewrite = button("Rewrite", lambda: self.rewrite_wanted.emit(self._mark))
-        self.ignore = QPushButton("Ignore")
-        self.ignore.setAccessibleName("Ignore")
+        self.ignore = named(QPushButton("Ignore"), "Ignore")
         self.ignore.setProperty("menu", True)
         menu = QMenu(self)
         self.ignore.setMenu(menu)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from telltale_app.gui.page.editor import Editor
+from telltale_app.gui.editor import Editor
 from telltale_app.gui.theme import current_theme
 
 _SIDE = 24
 
 
-class Strip(QWidget):
+class MarkStrip(QWidget):
     chosen = Signal(object)
     """The Mark nearest to a click."""
 

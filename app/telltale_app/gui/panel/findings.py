@@ -9,16 +9,15 @@ from PySide6.QtWidgets import QGridLayout, QListView, QPushButton, QWidget
 
 from telltale import Finding, Tic
 from telltale.wording import quoted, say
-from telltale_app.gui.highlight import SWATCH, swatch
-from telltale_app.gui.layout import column
-from telltale_app.gui.widgets import label, restyle
+from telltale_app.gui.theme import SWATCH, swatch
+from telltale_app.gui.widgets import column, label, named, restyle
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _FILTERS_IN_A_ROW = 4
 
 
-class Findings(QWidget):
+class FindingList(QWidget):
     chosen = Signal(object, bool)
     """A Finding, and whether the keyboard should follow it into the text."""
     filtered = Signal(object)
@@ -30,9 +29,8 @@ class Findings(QWidget):
         self.filters = {tic: QPushButton(self) for tic in Tic}
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
-        self._model = _Model(self)
-        self.list = QListView(uniformItemSizes=True)
-        self.list.setAccessibleName("Findings")
+        self._model = _FindingRows(self)
+        self.list = named(QListView(uniformItemSizes=True), "Findings")
         self.list.setIconSize(SWATCH)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setModel(self._model)
@@ -87,7 +85,7 @@ class Findings(QWidget):
             self.chosen.emit(self._model.findings[index.row()], focus)
 
 
-class _Model(QAbstractListModel):
+class _FindingRows(QAbstractListModel):
     findings: Sequence[Finding] = ()
 
     def fill(self, findings: Sequence[Finding], icons: dict[Tic, QIcon]) -> None:

@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
 from telltale import Form
 from telltale.report import narrowed
 from telltale.wording import say
-from telltale_app.gui.layout import column, row
-from telltale_app.gui.panel.card import Card
-from telltale_app.gui.panel.findings import Findings
+from telltale_app.gui.checker import ShownReport
+from telltale_app.gui.panel.findings import FindingList
 from telltale_app.gui.panel.parts import Parts
+from telltale_app.gui.panel.verdict_card import VerdictCard
 from telltale_app.gui.panel.welcome import Welcome
-from telltale_app.gui.state.review import Shown
-from telltale_app.gui.widgets import button, label
+from telltale_app.gui.widgets import button, column, label, row
 
 
 class Panel(QStackedWidget):
@@ -20,13 +19,13 @@ class Panel(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shown: Shown | None = None
+        self._shown: ShownReport | None = None
         self.welcome, self.parts = Welcome(), Parts()
         self.notes = label(muted=True)
         self.whole = button("Check the whole text", self.whole_wanted.emit)
-        self.cards = {form: Card(form) for form in Form}
+        self.cards = {form: VerdictCard(form) for form in Form}
         self.footnote = label(muted=True, role="footnote")
-        self.findings = Findings()
+        self.findings = FindingList()
 
         verdicts = QWidget()
         heading = row(self.notes, self.whole)
@@ -47,7 +46,7 @@ class Panel(QStackedWidget):
         self.setMinimumWidth(360)
         self.parts.chosen.connect(lambda: self.present(self._shown))
 
-    def present(self, shown: Shown | None) -> None:
+    def present(self, shown: ShownReport | None) -> None:
         self._shown = shown
         self.setCurrentWidget(self._results if shown else self.welcome)
         self.parts.present(shown.view.report.parts if shown else ())
@@ -65,7 +64,7 @@ class Panel(QStackedWidget):
         self.footnote.setText(f"{say(f'window.read_by.{reader}', model=whole.backend.model)} {say('unchecked')}")
 
 
-def _notes(shown: Shown) -> list[str]:
+def _notes(shown: ShownReport) -> list[str]:
     report = shown.view.report
     on_cards = {verdict.explanation for verdict in report.verdicts.values()}
     states = {"selection": shown.selection, "so_far": shown.share < 1, "outdated_deep_read": shown.outdated_deep_read}

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from telltale import Form, Label, Part, Verdict
 from telltale.wording import say
-from telltale_app.gui.layout import column
 from telltale_app.gui.theme import current_theme
-from telltale_app.gui.widgets import choice_box, plain_tip
+from telltale_app.gui.widgets import choice_box, column, plain_tip
 
 _ROW = 22
 _NAMES = 84

@@ -1,14 +1,28 @@
 """What the panel shows while there is no text."""
 
+import tomllib
+from dataclasses import dataclass
 from functools import partial
+from importlib.resources import files
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from telltale import Kind
 from telltale.wording import say
-from telltale_app.gui.layout import column, row
-from telltale_app.gui.state.samples import samples
-from telltale_app.gui.widgets import button, label
+from telltale_app.gui.widgets import button, column, label, row
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    kind: Kind
+    text: str
+
+
+def samples() -> list[Sample]:
+    entries = tomllib.loads((files("telltale_resources") / "samples.toml").read_text(encoding="utf-8"))
+    return [Sample(entry["title"], Kind(kind), entry["text"].strip()) for kind, entry in entries.items()]
 
 
 class Welcome(QWidget):

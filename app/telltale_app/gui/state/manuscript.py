@@ -1,5 +1,7 @@
 """The file behind the text, and the rules that keep saving from harming it."""
 
+import re
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -7,7 +9,8 @@ from typing import Self
 from telltale import TelltaleError
 from telltale.documents import PLAIN_SUFFIXES, SUFFIXES, Document, open_document
 from telltale.storage import write_atomically
-from telltale_app.gui.state.line_ends import with_line_ends
+
+_LINE_END = re.compile(r"(\r\n|[\r\n\u2029])")
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Manuscript:
             return replace(self, target=path)
         if path.suffix.lower() in set(SUFFIXES) - set(PLAIN_SUFFIXES):
             raise TelltaleError("formatted", f"Plain text cannot be saved as {path.suffix}. End the name in .txt.")
-        text, encoding = with_line_ends(text, document.text), document.encoding or "utf-8"
+        text, encoding = _with_line_ends(text, document.text), document.encoding or "utf-8"
         if text.encode(encoding, "replace").decode(encoding) != text:  # As when an emoji enters a cp1252 file.
             encoding = "utf-8"
         write_atomically(path, text.encode(encoding, "replace"))
@@ -63,3 +66,19 @@ class Manuscript:
 def _protect(original: Path | None, path: Path) -> None:
     if original and original.exists() and path.exists() and path.samefile(original):
         raise TelltaleError("original", f"That would overwrite your original, {original.name}. Choose another name.")
+
+
+def _with_line_ends(text: str, original: str) -> str:
+    """Qt knows one kind of line break. This ends each line as in `original`, and new ones in its commonest way."""
+    pieces = _LINE_END.split(original)
+    usual = next(iter(Counter(pieces[1::2]).most_common()), ("\n", 0))[0]
+    ends: defaultdict[str, deque[str]] = defaultdict(deque)
+    for line, end in zip(pieces[::2], pieces[1::2], strict=False):
+        ends[line].append(end)
+    *lines, last = text.split("\n")
+    return "".join(line + (ends[line].popleft() if ends[line] else usual) for line in lines) + last
+
+
+def as_edited(original: str) -> str:
+    """A file's text as the editor holds it."""
+    return _LINE_END.sub("\n", original)

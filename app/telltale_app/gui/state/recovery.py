@@ -12,31 +12,31 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
-class Draft:
+class UnsavedDraft:
     text: str
     path: str | None
     """The file that the text came from."""
 
 
-class Recovery:
+class DraftStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "drafts"
         self._path = self._folder / f"{uuid.uuid4().hex}.json"
         self._lock = _lock_for(self._path)
 
-    def recover(self, file: str | None) -> Draft | None:
+    def recover(self, file: str | None) -> UnsavedDraft | None:
         """Take over the newest draft whose window is gone: of this file, if one is named."""
         for path in sorted(self._folder.glob("*.json"), key=lambda each: each.stat().st_mtime, reverse=True):
             lock = _lock_for(path)
             if lock.tryLock(0):
-                draft = storage.load(path, VERSION, Draft)
+                draft = storage.load(path, VERSION, UnsavedDraft)
                 if draft and file in (None, draft.path):
                     self._path, self._lock = path, lock
                     return draft
                 lock.unlock()
         return None
 
-    def keep(self, draft: Draft) -> None:
+    def keep(self, draft: UnsavedDraft) -> None:
         storage.store(self._path, VERSION, asdict(draft))
         if not self._lock.isLocked():
             self._lock.tryLock(0)

@@ -20,10 +20,8 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from telltale import Fix
 from telltale.limits import MAX_CHARACTERS
-from telltale_app.gui.highlight import paint_highlight
-from telltale_app.gui.page.marks import Mark, Marks
-from telltale_app.gui.page.offsets import Offsets
-from telltale_app.gui.theme import current_theme
+from telltale_app.gui.marks import Mark, Marks, Offsets
+from telltale_app.gui.theme import current_theme, paint_highlight
 
 # Qt's fast editor takes its line spacing from the font, so the roomiest come first.
 _FAMILIES = ["Noto Serif", "Iowan Old Style", "Sitka Text", "Georgia", "DejaVu Serif"]

@@ -9,8 +9,8 @@ from PySide6.QtGui import QTextCursor
 from telltale import Kind, Report, TelltaleError, Tic
 from telltale.dismissals import View, view
 from telltale.wording import say
-from telltale_app.gui.page.editor import Editor, selected_text
-from telltale_app.gui.page.offsets import Offsets
+from telltale_app.gui.editor import Editor, selected_text
+from telltale_app.gui.marks import Offsets
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
 from telltale_app.gui.state.preferences import Preferences, PreferenceStore
 from telltale_app.gui.task import Task
@@ -19,7 +19,7 @@ _TYPING_PAUSE_MS = 200
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownReport:
     view: View
     offsets: Offsets
     opened: Report | None
@@ -34,9 +34,9 @@ class Shown:
     outdated_deep_read: bool
 
 
-class Review(QObject):
+class Checker(QObject):
     changed = Signal(object)
-    """A Shown, or None if there is nothing to show."""
+    """A ShownReport, or None if there is nothing to show."""
     progressed = Signal(float)
     """The share done of a long analysis. It is 1 when none is under way."""
     noted = Signal(str)
@@ -56,7 +56,7 @@ class Review(QObject):
         self._comparing = False
         self._deep: Report | None = None
         self._deep_is_final = False
-        self.shown: Shown | None = None
+        self.shown: ShownReport | None = None
 
         self._pause.timeout.connect(self.check)
         editor.edited.connect(self._follow_edit)
@@ -176,7 +176,7 @@ class Review(QObject):
         if report is None or report.text != self._text:
             return False
         opened = None if deep or self._selection or report is self._opened else self._opened
-        self.shown = Shown(
+        self.shown = ShownReport(
             view=view(report, now.dismissals, now.kind),
             offsets=Offsets(report.text, origin=self._selection.selectionStart() if self._selection else 0),
             opened=view(opened, now.dismissals, now.kind).report if opened and self._share == 1 else None,

@@ -6,9 +6,8 @@ from PySide6.QtGui import QTextCursor
 from telltale.wording import say
 from telltale_app.gui.deep_read.bar import DeepReadBar
 from telltale_app.gui.dialogs.sheet import ask
-from telltale_app.gui.page.editor import Editor, selected_text
-from telltale_app.gui.page.marks import Mark
-from telltale_app.gui.page.offsets import Offsets
+from telltale_app.gui.editor import Editor, selected_text
+from telltale_app.gui.marks import Mark, Offsets
 
 _REACH = 1000
 

@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 from telltale import Form, Kind, Label, Quotation, Report
 from telltale.engines.verdicts import MOST_QUOTATIONS
 from telltale.wording import change, headline, quoted, say
-from telltale_app.gui.layout import column, row
-from telltale_app.gui.state.review import Shown
-from telltale_app.gui.widgets import button, label, literal, restyle
+from telltale_app.gui.checker import ShownReport
+from telltale_app.gui.widgets import button, column, label, literal, named, restyle, row
 
 
-class Card(QFrame):
+class VerdictCard(QFrame):
     quotation_chosen = Signal(object)
     dismissed = Signal(object)
     """The Label that the writer does not want to see."""
@@ -27,8 +26,7 @@ class Card(QFrame):
         self._form = form
         self._label: Label | None = None
         self.confidence = label(wrap=False, muted=True, role="footnote")
-        self._meter = QProgressBar(textVisible=False)
-        self._meter.setAccessibleName("Confidence")
+        self._meter = named(QProgressBar(textVisible=False), "Confidence")
         self._meter.setFixedWidth(44)
         self.headline, self.explanation = label(role="headline"), label()
         self.change = label(muted=True, role="footnote")
@@ -49,7 +47,7 @@ class Card(QFrame):
             column(eyebrow, title, self.explanation, evidence, self.change, margins=(12, 9, 12, 10), spacing=3)
         )
 
-    def present(self, report: Report, shown: Shown, *, in_part: bool) -> None:
+    def present(self, report: Report, shown: ShownReport, *, in_part: bool) -> None:
         verdict, hidden = report.verdicts[self._form], self._form in shown.view.verdicts and not in_part
         self._label = verdict.label
         doubtful = verdict.label not in (None, Label.NONE)

@@ -1,11 +1,28 @@
 """Where the findings of the last report lie now, after whatever has been typed since."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from telltale import Finding
-from telltale_app.gui.page.offsets import Offsets
+
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+class Offsets:
+    """The one place where the code points of a text at `origin` meet Qt's UTF-16 units, of which an emoji is two."""
+
+    def __init__(self, text: str, origin: int = 0) -> None:
+        self._origin = origin
+        self._wide = [found.start() for found in _ASTRAL.finditer(text)]
+        self._wide_in_qt = [origin + offset + count for count, offset in enumerate(self._wide)]
+
+    def to_qt(self, offset: int) -> int:
+        return self._origin + offset + bisect_left(self._wide, offset)
+
+    def from_qt(self, position: int) -> int:
+        return position - self._origin - bisect_left(self._wide_in_qt, position)
 
 
 @dataclass(slots=True)
