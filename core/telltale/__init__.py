@@ -2,19 +2,23 @@
 
 from telltale.analysis import analyze
 from telltale.errors import TelltaleError
-from telltale.report import Finding, Fix, Notice, Part, Quotation, Report, Verdict
-from telltale.taxonomy import Form, Kind, Label, Tic
+from telltale.report import Finding, Fix, HabitMark, Notice, Part, Quotation, Report, Summary, Verdict
+from telltale.taxonomy import Form, Habit, Kind, Label, Readiness, Tic
 
 __all__ = [
     "Finding",
     "Fix",
     "Form",
+    "Habit",
+    "HabitMark",
     "Kind",
     "Label",
     "Notice",
     "Part",
     "Quotation",
+    "Readiness",
     "Report",
+    "Summary",
     "TelltaleError",
     "Tic",
     "Verdict",

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
+from telltale.coach.summary import summarise
 from telltale.engines.verdicts import overall, withheld, wording_verdict
-from telltale.report import Finding, Report, Verdict, narrowed
-from telltale.taxonomy import Form, Kind, Label, Tic, wording_label
+from telltale.report import Mark, Report, Verdict, narrowed
+from telltale.taxonomy import Form, Habit, Kind, Label, Tic, wording_label
 from telltale.text.prose import as_prose
 from telltale.text.words import spellings
 from telltale.wording import quoted, say
@@ -28,21 +29,21 @@ class Dismissal:
     """Keyed on words and not on position, so that it outlasts edits and restarts."""
 
     scope: Scope
-    subject: Tic | Label
+    subject: Tic | Habit | Label
     phrase: str = ""
     before: str = ""
     after: str = ""
 
     @classmethod
-    def of(cls, scope: Scope, finding: Finding, text: str) -> Self:
+    def of(cls, scope: Scope, finding: Mark, text: str) -> Self:
         if scope is Scope.TIC:
-            return cls(scope, finding.tic)
+            return cls(scope, finding.name)
         phrase = " ".join(_words(finding.quote))
         if scope is Scope.PHRASE:
-            return cls(scope, finding.tic, phrase)
+            return cls(scope, finding.name, phrase)
         before = _words(text[max(finding.start - _NEARBY_CHARACTERS, 0) : finding.start])[-_NEARBY_WORDS:]
         after = _words(text[finding.end : finding.end + _NEARBY_CHARACTERS])[:_NEARBY_WORDS]
-        return cls(scope, finding.tic, phrase, " ".join(before), " ".join(after))
+        return cls(scope, finding.name, phrase, " ".join(before), " ".join(after))
 
     def hides(self, found: "Dismissal") -> bool:
         """Whether this hides the finding that `found` describes. One side of it may have been rewritten since."""
@@ -56,7 +57,7 @@ class Dismissal:
     def describe(self) -> str:
         if isinstance(self.subject, Label):
             return say("dismissals.verdict", name=say(f"labels.{self.subject}.clear"))
-        name, nearby = say(f"tics.{self.subject}.name"), quoted(self.after or self.before)
+        name, nearby = say(f"marks.{self.subject}.name"), quoted(self.after or self.before)
         return say(f"dismissals.{self.scope}", name=name, quote=quoted(self.phrase), nearby=nearby)
 
 
@@ -74,8 +75,8 @@ class View:
 def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None) -> View:
     subjects = {each.subject for each in dismissals}
 
-    def hidden(finding: Finding) -> bool:
-        found = Dismissal.of(Scope.FINDING, finding, report.text) if finding.tic in subjects else None
+    def hidden(finding: Mark) -> bool:
+        found = Dismissal.of(Scope.FINDING, finding, report.text) if finding.name in subjects else None
         return found is not None and any(each.hides(found) for each in dismissals)
 
     def rejudged(whole: Report, rest: Report) -> dict[Form, Verdict]:
@@ -86,11 +87,12 @@ def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None) -> 
         return verdicts
 
     rest = replace(report, findings=tuple(each for each in report.findings if not hidden(each)))
-    count = len(report.findings) - len(rest.findings)
+    rest = replace(rest, habits=tuple(each for each in report.habits if not hidden(each)))
+    count = len(report.findings) + len(report.habits) - len(rest.findings) - len(rest.habits)
     if count:
         parts = [replace(p, verdicts=rejudged(narrowed(report, p), narrowed(rest, p))) for p in report.parts]
         rest = replace(rest, parts=tuple(parts))
-        rest = replace(rest, verdicts=rejudged(report, rest))
+        rest = replace(rest, verdicts=rejudged(report, rest), summary=summarise(rest))
     forms = frozenset(form for form, verdict in rest.verdicts.items() if verdict.label in subjects)
     verdicts = {**rest.verdicts, **dict.fromkeys(forms, withheld(say("dismissals.hidden")))}
     return View(replace(rest, verdicts=verdicts), count, forms)

@@ -3,12 +3,15 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from itertools import filterfalse
+from typing import Any, TypeVar
 
-from telltale.taxonomy import Form, Kind, Label, Tic
-from telltale.text.ranges import Range, first_overlap
+from telltale.taxonomy import Form, Habit, Kind, Label, Readiness, Tic
+from telltale.text.ranges import Range, first_overlap, merged, overlapping
 
 SCHEMA = 1
+
+_Placed = TypeVar("_Placed", "Finding", "HabitMark", "Quotation")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,46 @@ class Finding:
     confidence: float | None = None
     source: str | None = None
     """`rule:NAME`, `model` for the built-in model, or `llm`."""
+    question: str | None = None
+    """Where no edit is safe, it asks for what only the writer knows."""
+
+    @property
+    def name(self) -> Tic:
+        return self.tic
+
+
+@dataclass(frozen=True)
+class HabitMark:
+    """One habit. Its fields mean what a finding's do."""
+
+    habit: Habit
+    start: int
+    end: int
+    quote: str
+    explanation: str
+    fixes: tuple[Fix, ...] = ()
+    confidence: float | None = None
+    source: str | None = None
+    question: str | None = None
+    praise: bool = False
+    """Overstatement in praise is listed, but has no fix and does not count against a draft."""
+
+    @property
+    def name(self) -> Habit:
+        return self.habit
+
+
+Mark = Finding | HabitMark
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The one answer on a draft. `readiness` is None for fiction, a transcript, and a text that was not judged."""
+
+    readiness: Readiness | None
+    explanation: str
+    priorities: tuple[Quotation, ...] = ()
+    """Up to three marks, the costliest first."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +137,23 @@ class Report:
     notices: tuple[Notice, ...] = ()
     id: str | int | None = None
     kind: Kind | None = None
+    """The one given, or else the one detected."""
+    habits: tuple[HabitMark, ...] = ()
+    strengths: tuple[Quotation, ...] = ()
+    summary: Summary | None = None
+
+    @property
+    def marks(self) -> list[Mark]:
+        """The findings and habits in order, as the writer sees them: where both cover the same words, the habit."""
+        habits = merged(Range(each.start, each.end) for each in self.habits if not each.praise)
+
+        def is_covered(finding: Finding) -> bool:
+            return not finding.related and any(
+                2 * (min(end, finding.end) - max(start, finding.start)) > max(end - start, finding.end - finding.start)
+                for start, end in overlapping(habits, Range(finding.start, finding.end))
+            )
+
+        return sorted([*filterfalse(is_covered, self.findings), *self.habits], key=lambda mark: (mark.start, mark.end))
 
     def to_dict(self) -> dict[str, Any]:
         """The report as plain dicts, lists, strings and numbers: the JSON that the command line prints."""
@@ -104,5 +164,9 @@ class Report:
 def narrowed(report: Report, part: Part) -> Report:
     """The report on one of its parts. The text and the offsets stay those of the whole."""
     ranges = [Range(*each) for each in part.ranges]
-    findings = tuple(each for each in report.findings if first_overlap(ranges, Range(each.start, each.end)))
-    return replace(report, findings=findings, verdicts=part.verdicts, parts=(), notices=())
+
+    def own(all_of_them: tuple[_Placed, ...]) -> tuple[_Placed, ...]:
+        return tuple(each for each in all_of_them if first_overlap(ranges, Range(each.start, each.end)))
+
+    marked = replace(report, findings=own(report.findings), habits=own(report.habits), strengths=own(report.strengths))
+    return replace(marked, verdicts=part.verdicts, parts=(), notices=())

@@ -5,6 +5,15 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 
 
+class Family(StrEnum):
+    """Marks that strike a reader alike, and share a colour."""
+
+    DOUBT = "doubt"
+    UNDERSELLING = "underselling"
+    HEAT = "heat"
+    DRIFT = "drift"
+
+
 class Tic(StrEnum):
     """A turn of phrase that makes a reader doubt the narrator."""
 
@@ -20,6 +29,38 @@ class Tic(StrEnum):
     def needed(self) -> int:
         """How many of this tic make a narrator sound unreliable."""
         return 2 if self in (Tic.HEDGING, Tic.DEFENSIVE_TONE) else 1
+
+    @property
+    def family(self) -> Family:
+        return _FAMILIES[self]
+
+
+class Habit(StrEnum):
+    """A way of losing a reader's trust that is none of the paper's tics. It never changes a verdict."""
+
+    APOLOGY = "apology"
+    MINIMISING = "minimising"
+    SELF_DEPRECATION = "self_deprecation"
+    BLAME = "blame"
+    INSULT = "insult"
+    OVERSTATEMENT = "overstatement"
+    MIND_READING = "mind_reading"
+
+    @property
+    def family(self) -> Family:
+        return _FAMILIES[self]
+
+
+MarkName = Tic | Habit
+MARK_NAMES: tuple[MarkName, ...] = (*Tic, *Habit)
+
+
+class Readiness(StrEnum):
+    """How far a draft is from one to send."""
+
+    READY = "ready"
+    TOUCH_UP = "touch_up"
+    REVISE = "revise"
 
 
 class Label(StrEnum):
@@ -57,12 +98,24 @@ class Kind(StrEnum):
     POST = "post"
     FICTION = "fiction"
     TRANSCRIPT = "transcript"
+    COMPLAINT = "complaint"
 
     @property
     def counts_own_speech(self) -> bool:
         """Whether the narrator's quoted words count. An applicant is judged on today's voice alone."""
         return self not in (Kind.COVER_LETTER, Kind.PERSONAL_ESSAY)
 
+
+_FAMILIES: Mapping[MarkName, Family] = {
+    **dict.fromkeys((Tic.HEDGING, Tic.SELECTIVE_MEMORY, Tic.POTENTIAL_DISBELIEF), Family.DOUBT),
+    **dict.fromkeys(
+        (Tic.ADMISSION_OF_FAULT, Habit.APOLOGY, Habit.MINIMISING, Habit.SELF_DEPRECATION), Family.UNDERSELLING
+    ),
+    **dict.fromkeys(
+        (Tic.DEFENSIVE_TONE, Habit.BLAME, Habit.INSULT, Habit.OVERSTATEMENT, Habit.MIND_READING), Family.HEAT
+    ),
+    **dict.fromkeys((Tic.DIGRESSION, Tic.INCONSISTENCY), Family.DRIFT),
+}
 
 _UNRELIABLE: Mapping[Form, tuple[Label, ...]] = {
     Form.INTRA_NARRATIONAL: (Label.VERBAL_TICS,),

@@ -37,7 +37,7 @@ def listed(items: Sequence[str]) -> str:
 def tally(tics: Iterable[Tic]) -> str:
     """As in "3 hedges, 1 memory gap", or with more kinds than two, "3 hedges, 4 other tics"."""
     counts = Counter(tics).most_common()
-    named = [f"{count} {say(f'tics.{tic}.one' if count == 1 else f'tics.{tic}.many')}" for tic, count in counts]
+    named = [f"{count} {say(f'marks.{tic}.one' if count == 1 else f'marks.{tic}.many')}" for tic, count in counts]
     if len(named) > 2:
         named[1:] = [say("verdicts.other_tics", count=sum(count for _, count in counts[1:]))]
     return ", ".join(named)
@@ -73,7 +73,7 @@ def change(before: Report, now: Report, form: Form, kind: Kind | None = None) ->
     """How a verdict, or for wording the counts, have moved between two drafts. Empty if they have not."""
     if form is Form.INTRA_NARRATIONAL:
         old, new = (Counter(finding.tic for finding in report.findings) for report in (before, now))
-        moves = [f"{say(f'tics.{tic}.many')} {old[tic]} → {new[tic]}" for tic in Tic if old[tic] != new[tic]]
+        moves = [f"{say(f'marks.{tic}.many')} {old[tic]} → {new[tic]}" for tic in Tic if old[tic] != new[tic]]
         return say("changes.tics", changes=", ".join(moves)) if moves else ""
     old_label, new_label = before.verdicts[form].label, now.verdicts[form].label
     moved = old_label is not None and old_label is not new_label

@@ -11,9 +11,9 @@ import platformdirs
 from workload import first_words, labelled, novel, seconds, show
 
 from telltale import Tic, analyze
+from telltale.rules import matcher
 from telltale.text.parsed import parse
 from telltale.text.ranges import Range, first_overlap
-from telltale.tics.matcher import matcher
 from telltale_training.corpus import read_passages
 from telltale_training.metrics import matched
 

@@ -12,17 +12,21 @@ from telltale.exports.csv import COLUMNS
 from telltale_app.cli import main
 
 RECORDS = {
-    "Finding": "tic start end quote explanation related fixes confidence source",
+    "Finding": "tic start end quote explanation related fixes confidence source question",
     "Fix": "start end text",
+    "HabitMark": "habit start end quote explanation fixes confidence source question praise",
+    "Summary": "readiness explanation priorities",
     "Notice": "code message",
     "Part": "kind name ranges verdicts",
     "Quotation": "start end quote",
-    "Report": "text backend findings verdicts parts notices id kind",
+    "Report": "text backend findings verdicts parts notices id kind habits strengths summary",
     "Verdict": "label confidence probabilities explanation evidence",
 }
 ENUMS = {
     "Form": "intra_narrational inter_narrational inter_textual",
-    "Kind": "review cover_letter personal_essay post fiction transcript",
+    "Kind": "review cover_letter personal_essay post fiction transcript complaint",
+    "Habit": "apology minimising self_deprecation blame insult overstatement mind_reading",
+    "Readiness": "ready touch_up revise",
     "Label": "none verbal_tics same_character_over_time other_character_contradiction naif madman picaro clown",
     "Tic": "hedging selective_memory admission_of_fault defensive_tone digression inconsistency potential_disbelief",
 }

@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 from jsonschema import Draft202012Validator
 
-from telltale import Finding, Fix, Form, Notice, Part, Quotation, Report, Tic, Verdict
+from telltale import Finding, Fix, Form, HabitMark, Notice, Part, Quotation, Report, Summary, Tic, Verdict
 from telltale.exports.json import to_json
 from telltale_app.cli import main
 
@@ -16,7 +16,7 @@ STORY = "I guess I led the night team. I don't remember the year, but my sister 
 
 def test_every_line_of_a_batch_fits_the_schema(tmp_path, capsys):
     texts = [
-        "Fine, I guess.",
+        "Sorry to bother you. Fine, I guess.",
         STORY * 2,
         STORY * 60,
         "ANA: I guess so.\nBO: No.\nANA: Maybe.\nBO: I was there.",
@@ -39,7 +39,7 @@ def test_an_export_fits_the_schema_and_a_report_with_a_wrong_label_does_not(engi
     assert not VALIDATOR.is_valid(report)
 
 
-@pytest.mark.parametrize("record", [Finding, Fix, Notice, Part, Quotation, Report, Verdict])
+@pytest.mark.parametrize("record", [Finding, Fix, HabitMark, Notice, Part, Quotation, Report, Summary, Verdict])
 def test_the_schema_leaves_out_no_field(record):
     described = SCHEMA["$defs"]["message" if record is Notice else record.__name__.lower()]
     assert {field.name for field in fields(record)} == {*described["properties"]} - {"schema", "dismissed"}

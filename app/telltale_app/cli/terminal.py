@@ -37,7 +37,7 @@ def show(report: Report, kind: Kind | None) -> None:
 
 def _findings(report: Report) -> Iterator[RenderableType]:
     for number, finding in enumerate(report.findings, 1):
-        name = say(f"tics.{finding.tic}.name")
+        name = say(f"marks.{finding.tic}.name")
         yield _line((f"{number}. {name} ", f"bold {_COLOURS[finding.tic]}"), (quoted(finding.quote), ""))
         yield _indented(finding.explanation)
 

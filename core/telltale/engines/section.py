@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from telltale.coach.advice import advised
+from telltale.coach.detection import Detection
 from telltale.engines.verdicts import withheld, wording_verdict
-from telltale.report import Finding, Notice, Quotation, Verdict
+from telltale.report import Finding, Mark, Notice, Quotation, Verdict
 from telltale.taxonomy import MODELLED_FORMS, Form, Kind, Label, Tic
 from telltale.text.parsed import FEWEST_WORDS, NOT_ENGLISH, Section
 from telltale.text.ranges import Range
-from telltale.tics.fixes import suggest
-from telltale.tics.rules import Rule
-from telltale.wording import quoted, say
+from telltale.wording import say
 
 
 @dataclass(frozen=True)
@@ -19,19 +19,6 @@ class Options:
     kind: Kind | None = None
     explain: bool = True
     own_phrases: tuple[tuple[str, Tic], ...] = ()
-
-
-@dataclass(frozen=True)
-class Detection:
-    """A tic as an engine found it, before any advice."""
-
-    tic: Tic
-    range: Range
-    confidence: float | None
-    source: str
-    reason: str = ""
-    rule: Rule | None = None
-    other_half: Range | None = None
 
 
 @dataclass(frozen=True)
@@ -50,10 +37,21 @@ class SectionResult:
     """All the sentences, starting with the one that best shows each label."""
     caveats: frozenset[str] = frozenset()
     """The codes of the notices that the engine needs."""
+    strengths: Sequence[Range] = ()
+    spare: Sequence[Range] = ()
+    """The words around marks that could be cut without loss."""
 
     @cached_property
+    def marks(self) -> list[Mark]:
+        """In fiction no habit is a fault."""
+        if NOT_ENGLISH in self.section.limits:
+            return []
+        found = [each for each in self.detections if self.kind is not Kind.FICTION or isinstance(each.name, Tic)]
+        return list(advised(self.section, found, self.spare, self.strengths, self.kind))
+
+    @property
     def findings(self) -> list[Finding]:
-        return [] if NOT_ENGLISH in self.section.limits else list(map(self._finding, self.detections))
+        return [each for each in self.marks if isinstance(each, Finding)]
 
     @cached_property
     def verdicts(self) -> dict[Form, Verdict]:
@@ -66,15 +64,6 @@ class SectionResult:
 
     def with_opinion(self, form: Form, verdict: Verdict) -> "SectionResult":
         return replace(self, opinions={**self.opinions, form: verdict})
-
-    def _finding(self, found: Detection) -> Finding:
-        tic, quote = found.tic, found.range.of(self.section.text)
-        related = (quotation(self.section, found.other_half),) if found.other_half else ()
-        stock = say("tics.inconsistency.pair", quote=quoted(related[0].quote)) if related else say(f"tics.{tic}.why")
-        explanation = f"{found.reason or stock} {say(f'tics.{tic}.step', self.kind, quote=quoted(quote))}"
-        fixes = suggest(found.rule, found.range, self.section.prose) if found.rule else ()
-        safe = tuple(fix for fix in fixes if self.section.is_plain(Range(fix.start, fix.end)))
-        return Finding(tic, *found.range, quote, explanation, related, safe, found.confidence, found.source)
 
 
 def quotation(section: Section, span: Range) -> Quotation:

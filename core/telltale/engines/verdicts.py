@@ -18,7 +18,7 @@ def wording_verdict(findings: Sequence[Finding], chance_of_tics: float | None, k
     if decisive:
         label, tic = Label.VERBAL_TICS, shown[0].tic
         why = say("labels.verbal_tics.why", kind, quote=listed(quotes))
-        explanation = f"{why} {say(f'tics.{tic}.step', kind, quote=quotes[0])}"
+        explanation = f"{why} {say(f'marks.{tic}.step', kind, quote=quotes[0])}"
     else:
         label = Label.NONE
         explanation = (

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from telltale.coach.summary import summarise
 from telltale.engines.section import SectionResult, notice
 from telltale.engines.verdicts import overall, withheld, wording_verdict
-from telltale.report import Backend, Finding, Fix, Notice, Part, Quotation, Report, Verdict
+from telltale.report import Backend, Finding, Fix, HabitMark, Mark, Notice, Part, Quotation, Report, Verdict
 from telltale.taxonomy import Form, Kind
 from telltale.text.parsed import ParsedText, Place
 from telltale.wording import say
@@ -15,6 +16,11 @@ from telltale.wording import say
 
 def assemble(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend, kind: Kind | None) -> Report:
     """There may be results for only the first sections."""
+    report = _joined(parsed, results, backend, kind)
+    return replace(report, summary=summarise(report))
+
+
+def _joined(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend, kind: Kind | None) -> Report:
     text = parsed.text
     if not results:  # All of the text was code or links.
         limits = (notice("too_short"), notice("not_first_person"))
@@ -22,8 +28,9 @@ def assemble(parsed: ParsedText, results: Sequence[SectionResult], backend: Back
         verdicts[Form.INTRA_NARRATIONAL] = wording_verdict((), None, kind)
         return Report(text, backend, (), verdicts, notices=limits, kind=kind)
     read = list(zip(parsed.places, results, strict=False))
-    findings = [_finding(each, place, text) for place, result in read for each in result.findings]
-    findings.sort(key=lambda each: (each.start, each.end, each.tic))
+    marks = [_mark(each, place, text) for place, result in read for each in result.marks]
+    marks.sort(key=lambda each: (each.start, each.end, each.name))
+    strengths = sorted(place.locate(*each) for place, result in read for each in result.strengths)
     parts = [
         Part("section", name, tuple(place.ranges), {f: _verdict(v, place, text) for f, v in result.verdicts.items()})
         for name, (place, result) in zip(_section_names(parsed), read, strict=False)
@@ -31,8 +38,17 @@ def assemble(parsed: ParsedText, results: Sequence[SectionResult], backend: Back
     if parsed.is_transcript:
         by_speaker = groupby(zip(parsed.places, parts, strict=False), key=lambda pair: pair[0].division)
         parts = [_speaker(parsed.names[n] or "", [part for _, part in own], kind) for n, own in by_speaker]
-    listed = tuple(parts) if len(parts) > 1 or parsed.is_transcript else ()
-    return Report(text, backend, tuple(findings), _verdicts(parts, kind), listed, _notices(results), kind=kind)
+    return Report(
+        text,
+        backend,
+        tuple(each for each in marks if isinstance(each, Finding)),
+        _verdicts(parts, kind),
+        tuple(parts) if len(parts) > 1 or parsed.is_transcript else (),
+        _notices(results),
+        kind=kind,
+        habits=tuple(each for each in marks if isinstance(each, HabitMark)),
+        strengths=tuple(Quotation(*each, each.of(text)) for each in strengths),
+    )
 
 
 def _section_names(parsed: ParsedText) -> Iterator[str]:
@@ -61,11 +77,12 @@ def _notices(results: Sequence[SectionResult]) -> tuple[Notice, ...]:
     return (*shared, *partial, *map(notice, sorted({code for result in results for code in result.caveats})))
 
 
-def _finding(found: Finding, place: Place, text: str) -> Finding:
-    start, end = place.locate(found.start, found.end)
-    related = tuple(_quotation(each, place, text) for each in found.related)
-    fixes = tuple(Fix(*place.locate(fix.start, fix.end), fix.text) for fix in found.fixes)
-    return replace(found, start=start, end=end, quote=text[start:end], related=related, fixes=fixes)
+def _mark(mark: Mark, place: Place, text: str) -> Mark:
+    start, end = place.locate(mark.start, mark.end)
+    fixes = tuple(Fix(*place.locate(fix.start, fix.end), fix.text) for fix in mark.fixes)
+    if isinstance(mark, Finding) and mark.related:
+        mark = replace(mark, related=tuple(_quotation(each, place, text) for each in mark.related))
+    return replace(mark, start=start, end=end, quote=text[start:end], fixes=fixes)
 
 
 def _verdict(verdict: Verdict, place: Place, text: str) -> Verdict:

@@ -53,7 +53,7 @@ def with_comments(
     returns = [found.start() for found in re.finditer("\r\n", report.text)]
     spans = [[at - bisect_left(returns, at) for at in (each.start, each.end)] for each in report.findings]
     pieces = cut(paragraphs(word), (offset for span in spans for offset in span))
-    comments = [[(f"{say(f'tics.{each.tic}.name')}. ", each.explanation)] for each in report.findings]
+    comments = [[(f"{say(f'marks.{each.tic}.name')}. ", each.explanation)] for each in report.findings]
     summary, *numbers = _add_comments(word, [list(_summary(report, kind, dismissed)), *comments])
     for number, span in zip(numbers, spans, strict=True):
         first, last = (bisect_left(pieces, offset, key=lambda piece: piece.start) for offset in span)

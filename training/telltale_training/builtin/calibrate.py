@@ -14,9 +14,9 @@ from telltale.engines.builtin.calibration import Calibration, span_features
 from telltale.engines.builtin.candidates import Candidate, find_candidates
 from telltale.engines.builtin.layout import TRAITS
 from telltale.engines.builtin.model import Judgement, Model
+from telltale.rules import matcher
 from telltale.taxonomy import MODELLED_FORMS, Form, Label
 from telltale.text.parsed import parse
-from telltale.tics.matcher import matcher
 from telltale_training.builtin.recipe import Recipe
 from telltale_training.corpus import Passage
 from telltale_training.metrics import matched

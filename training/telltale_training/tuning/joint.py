@@ -78,7 +78,7 @@ def _claims(prose: str, tics: Sequence[tuple[Tic, Range]]) -> Iterator[Claim]:
             quote,
             tic,
             _quote(prose, other, _CLAIM["conflicts_with"]["maxLength"]) if other else "",
-            say(f"tics.{tic}.why"),
+            say(f"marks.{tic}.why", quote="this", reader="a reader").capitalize(),
         )
 
 

@@ -33,7 +33,7 @@ def show_about(parent: QWidget) -> None:
 def _tic(tic: Tic) -> QBoxLayout:
     sample = label(wrap=False)
     sample.setPixmap(swatch(tic).pixmap(SWATCH))
-    name = row(sample, label(say(f"tics.{tic}.name"), wrap=False, role="term"), None)
+    name = row(sample, label(say(f"marks.{tic}.name"), wrap=False, role="term"), None)
     return column(name, paragraph(say(f"guide.{tic}")), spacing=1)
 
 

@@ -63,7 +63,7 @@ class PhrasesDialog(ListDialog):
         self.phrase = named(QLineEdit(placeholderText="A word or phrase", maxLength=200), "Phrase")
         self.tic = named(choice_box(), "Kind of tic")
         self.tic.setMinimumContentsLength(16)
-        self.tic.addItems([say(f"tics.{tic}.name") for tic in Tic])
+        self.tic.addItems([say(f"marks.{tic}.name") for tic in Tic])
         self.add = button("Add", self._add, primary=True)
         self.body.insertLayout(self.body.indexOf(self.list), row(self.phrase, self.tic, self.add))
         self.add.setDefault(True)
@@ -84,4 +84,4 @@ class PhrasesDialog(ListDialog):
         self._refill()
 
     def _refill(self) -> None:
-        self.fill({own: f"{say(f'tics.{own[1]}.name')}: {quoted(own[0])}" for own in self._store.now.own_phrases})
+        self.fill({own: f"{say(f'marks.{own[1]}.name')}: {quoted(own[0])}" for own in self._store.now.own_phrases})

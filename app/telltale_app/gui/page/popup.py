@@ -61,7 +61,7 @@ class Popup(QFrame):
             self.close_up()
             return
         self._mark, finding = mark, mark.finding
-        name = say(f"tics.{finding.tic}.name")
+        name = say(f"marks.{finding.tic}.name")
         self._swatch.setPixmap(swatch(finding.tic).pixmap(SWATCH))
         self.title.setText(name)
         self.reason.setText(finding.explanation)
@@ -71,7 +71,7 @@ class Popup(QFrame):
         self.related.setVisible(bool(finding.related))
         self.rewrite.setVisible(self.can_rewrite())
         self._ignore_phrase.setText(literal(f"{quoted(finding.quote)} everywhere"))
-        self._ignore_tic.setText(f"All {say(f'tics.{finding.tic}.many')}")
+        self._ignore_tic.setText(f"All {say(f'marks.{finding.tic}.many')}")
         self._place(mark)
         self.show()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, f"{name}. {finding.explanation}"))

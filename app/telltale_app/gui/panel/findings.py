@@ -57,8 +57,8 @@ class FindingList(QWidget):
         self.heading.setText(f"FINDINGS  {len(findings):,}" if findings else "FINDINGS")
         for tic, each in self.filters.items():
             self._grid.removeWidget(each)
-            each.setText(f"{say(f'tics.{tic}.short')} {counts[tic]:,}")
-            each.setAccessibleName(f"Show {say(f'tics.{tic}.many')}: {counts[tic]}")
+            each.setText(f"{say(f'marks.{tic}.short')} {counts[tic]:,}")
+            each.setAccessibleName(f"Show {say(f'marks.{tic}.many')}: {counts[tic]}")
             each.setIcon(icons[tic])
             each.setChecked(tic not in filtered)
             restyle(each, muted=tic in filtered)
@@ -100,7 +100,7 @@ class _FindingRows(QAbstractListModel):
         finding = self.findings[index.row()]
         match role:
             case Qt.ItemDataRole.DisplayRole:
-                return f"{say(f'tics.{finding.tic}.name')}   {quoted(finding.quote)}"
+                return f"{say(f'marks.{finding.tic}.name')}   {quoted(finding.quote)}"
             case Qt.ItemDataRole.DecorationRole:
                 return self._icons[finding.tic]
             case Qt.ItemDataRole.AccessibleDescriptionRole:

@@ -8,11 +8,10 @@ import numpy as np
 
 from telltale.engines.builtin.layout import TICS
 from telltale.engines.builtin.model import Scores
+from telltale.rules import Cue, Rule, Strength
 from telltale.taxonomy import Tic
 from telltale.text.parsed import Section
 from telltale.text.ranges import Range, first_overlap
-from telltale.tics.matcher import Cue
-from telltale.tics.rules import Rule, Strength
 
 _FAINTEST = 0.08
 _SHARE_OF_PEAK = 0.45
@@ -45,9 +44,9 @@ def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range
     """Where a rule has spoken, for or against, it stands; the model adds what no rule knows."""
     prose, sentences = section.prose, [each.range for each in section.sentences]
     ruled = [
-        Candidate(cue.rule.tic, cue.range, *scores.of(cue.rule.tic, scores.pieces(cue.range)), cue.rule)
+        Candidate(cue.rule.mark, cue.range, *scores.of(cue.rule.mark, scores.pieces(cue.range)), cue.rule)
         for cue in cues
-        if cue.flagged
+        if cue.flagged and isinstance(cue.rule.mark, Tic)
     ]
     seen = [
         candidate
@@ -62,13 +61,13 @@ def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range
 def _overrules(cue: Cue, candidate: Candidate, sentences: Sequence[Range]) -> bool:
     if not cue.range.overlaps(candidate.range):
         # Around a known phrase the model tends to mark other scraps of the sentence. One such tic a sentence is enough.
-        named = cue.flagged and cue.rule.tic is candidate.tic and candidate.tic.needed == 1
+        named = cue.flagged and cue.rule.mark is candidate.tic and candidate.tic.needed == 1
         return named and first_overlap(sentences, cue.range) == first_overlap(sentences, candidate.range)
-    if cue.rule.tic is candidate.tic:
+    if cue.rule.mark is candidate.tic:
         return True
     # A known phrase that opens the span or fills half of it has named the tic already.
     fills = 2 * (cue.range.end - cue.range.start) > candidate.range.end - candidate.range.start
-    opens = cue.rule.tic is not Tic.HEDGING and cue.range.start <= candidate.range.start
+    opens = cue.rule.mark is not Tic.HEDGING and cue.range.start <= candidate.range.start
     return cue.flagged and cue.rule.strength is Strength.SURE and (fills or opens)
 
 

@@ -8,18 +8,20 @@ from typing import Self
 import numpy as np
 
 import telltale_resources
+from telltale.coach.detection import Detection
 from telltale.engines.builtin.calibration import Calibration
 from telltale.engines.builtin.candidates import Candidate, find_candidates
 from telltale.engines.builtin.layout import TRAITS
 from telltale.engines.builtin.model import Model, Scores
 from telltale.engines.engine import Engine
-from telltale.engines.section import Detection, Options, SectionResult, quotation
+from telltale.engines.rules import RulesEngine, detection
+from telltale.engines.section import Options, SectionResult, quotation
 from telltale.engines.verdicts import MOST_QUOTATIONS, modelled_verdict
 from telltale.report import Backend
-from telltale.taxonomy import MODELLED_FORMS, Label, Tic
+from telltale.rules import Cue, matcher
+from telltale.taxonomy import MODELLED_FORMS, Habit, Kind, Label, Tic
 from telltale.text.parsed import Section
 from telltale.text.ranges import Range
-from telltale.tics.matcher import matcher
 
 SHIPPED_MODEL = Path(telltale_resources.__file__).parent / "model"
 
@@ -49,7 +51,9 @@ class BuiltinEngine(Engine):
 
     def _result(self, section: Section, options: Options) -> SectionResult:
         scores = self._model.score(section)
-        cues = matcher(options.own_phrases).cues(section.prose)
+        cues = [cue for cue in matcher(options.own_phrases).cues(section.prose) if isinstance(cue.rule.mark, Tic)]
+        ((_, (ruled,)),) = RulesEngine().read([section], options)
+        habits = [each for each in ruled.detections if isinstance(each.name, Habit)]
         candidates = find_candidates(section, cues, section.muted(options.kind), scores)
         flagged = self._calibration.flagged(candidates)
         evidence, opinions = _evidence(section, scores), {}
@@ -63,16 +67,18 @@ class BuiltinEngine(Engine):
         return SectionResult(
             section,
             options.kind,
-            [self._detection(each, flagged) for each in flagged],
+            [*(self._detection(section, each, flagged, options.kind) for each in flagged), *habits],
             self._calibration.chance_of_tics(candidates, flagged),
             opinions,
             {label: [span for span, _ in ranked] for label, ranked in evidence.items()},
         )
 
-    def _detection(self, found: Candidate, flagged: Sequence[Candidate]) -> Detection:
+    def _detection(
+        self, section: Section, found: Candidate, flagged: Sequence[Candidate], kind: Kind | None
+    ) -> Detection:
         chance = round(self._calibration.chance(found), 4)
         if found.rule:  # A rule's self-correction is whole by itself.
-            return Detection(found.tic, found.range, chance, f"rule:{found.rule.name}", found.rule.reason, found.rule)
+            return detection(section, Cue(found.rule, found.range, True), chance, kind)
         halves = [each.range for each in flagged if each.tic is Tic.INCONSISTENCY and not each.rule]
         others = [each for each in halves if each != found.range] if found.tic is Tic.INCONSISTENCY else []
         nearest = min(others, key=lambda each: abs(each.start - found.range.start), default=None)

@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from telltale.coach.detection import Detection
 from telltale.engines.llm.reader import Opinion
 from telltale.engines.llm.replies import LONGEST_EXPLANATION, Claim, Reason
-from telltale.engines.section import Detection, SectionResult, quotation
+from telltale.engines.section import SectionResult, quotation
 from telltale.engines.verdicts import MOST_QUOTATIONS, modelled_verdict
 from telltale.report import Verdict
 from telltale.taxonomy import Form, Kind, Label, Tic
@@ -23,7 +24,7 @@ _ACCUSATION = re.compile(r"\b(?:lie[sd]?|lying|liar|dishonest|madman|insane|craz
 
 
 def detections(first: SectionResult, anchors: Anchors, claims: Sequence[Claim]) -> Iterator[Detection]:
-    """The claims that stand in the narrator's own words. Each takes the rule that the built-in engine found there."""
+    """The claims that stand in the narrator's own words."""
     muted = first.section.muted(first.kind)
 
     def own(span: Range | None) -> Range | None:
@@ -38,8 +39,7 @@ def detections(first: SectionResult, anchors: Anchors, claims: Sequence[Claim]) 
         for half, related in ((span, other), (other, span)):
             if half and not any(map(half.overlaps, taken[claim.tic])):
                 taken[claim.tic].append(half)
-                rule = next((d.rule for d in first.detections if d.tic is claim.tic and d.range == half), None)
-                yield Detection(claim.tic, half, None, "llm", _checked(claim.explanation, anchors), rule, related)
+                yield Detection(claim.tic, half, None, "llm", _checked(claim.explanation, anchors), related)
 
 
 def evidence(section: Section, anchors: Anchors, label: Label, reason: Reason) -> list[Range]:

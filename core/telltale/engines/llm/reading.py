@@ -5,14 +5,15 @@ from dataclasses import replace
 from itertools import islice
 
 from telltale.backends.protocol import MOST_REPEATS
+from telltale.coach.detection import Detection
 from telltale.engines.llm import grounding
 from telltale.engines.llm.passages import Passage, passages
 from telltale.engines.llm.reader import Opinion, Reader
 from telltale.engines.llm.replies import Claim, Reason
-from telltale.engines.section import Detection, SectionResult
+from telltale.engines.section import SectionResult
 from telltale.engines.verdicts import withheld
 from telltale.report import Verdict
-from telltale.taxonomy import MODELLED_FORMS, Form, Label
+from telltale.taxonomy import MODELLED_FORMS, Form, Habit, Label
 from telltale.text.anchoring import Anchors
 from telltale.text.parsed import NOT_ENGLISH
 from telltale.wording import say
@@ -64,6 +65,7 @@ class Reading:
         if placed and not any(placed):  # A model that cannot quote has not found the wording clean.
             self.caveats.add("builtin_findings")
             return
+        detections += (each for each in self.result.detections if isinstance(each.name, Habit))
         self.result = replace(self.result, detections=detections, chance_of_tics=None)
 
     def take_reason(self, form: Form, reason: Reason) -> None:

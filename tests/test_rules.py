@@ -2,9 +2,8 @@
 
 import pytest
 
+from telltale.rules import Matcher, Strength, load_rules
 from telltale.text.prose import as_prose
-from telltale.tics.matcher import Matcher
-from telltale.tics.rules import Strength, load_rules
 
 RULES = load_rules()
 MATCHER = Matcher(RULES)
@@ -29,13 +28,11 @@ def test_a_rule_allows_its_innocent_examples(rule, example, engine):
     if rule.strength is Strength.SURE:
         assert flagged_by(rule, example) == []
     else:  # The model has a say in these.
-        assert [each.quote for each in engine.analyze(example).findings if each.tic is rule.tic] == []
+        assert [each.quote for each in engine.analyze(example).marks if each.name is rule.mark] == []
 
 
-def test_every_rule_has_a_reason_and_examples():
+def test_every_rule_has_examples():
     lacking = [
-        rule.name
-        for rule in RULES
-        if not (rule.reason and rule.must_allow and (rule.must_flag or rule.strength is Strength.INNOCENT))
+        rule.name for rule in RULES if not (rule.must_allow and (rule.must_flag or rule.strength is Strength.INNOCENT))
     ]
     assert lacking == []

@@ -11,11 +11,11 @@ def fixed(text, engine):
     [
         ("I think I led the project.", "I led the project."),
         ("I think that we saved a week.", "We saved a week."),
-        ("I paid. Maybe we were early.", "I paid. We were early."),
+        ("I paid. Maybe we helped.", "I paid. We helped."),
         ("Good coffee, I guess.", "Good coffee."),
         ("I sort of ran the team.", "I ran the team."),
-        ("I was, I think, the first.", "I was the first."),
-        ("I am a probably underpaid clerk.", "I am an underpaid clerk."),
+        ("I was, I think, good at it.", "I was good at it."),
+        ("It is a probably overpriced shop.", "It is an overpriced shop."),
         ("To be clear, the ticket was valid.", "The ticket was valid."),
     ],
 )
@@ -27,6 +27,9 @@ def test_a_fix_mends_capitals_commas_and_articles(text, result, engine):
     "text",
     [
         "I think the waiter stole my phone.",
+        "I think I got food poisoning there.",
+        "I paid. Maybe we were early.",
+        "I probably sent forty invoices a week.",
         "She probably lied to me.",
         "Maybe Daniel broke it.",
         "I think I was overcharged.",
