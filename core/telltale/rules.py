@@ -69,7 +69,7 @@ def load_rules() -> list[Rule]:
 
 def own_rule(phrase: str, tic: Tic) -> Rule:
     """The rule for a phrase that the user wants flagged."""
-    blank = _rule(tic, "own", {"phrases": (), "reason": say("own_phrase"), "must_allow": ()})
+    blank = _rule(tic, "own", {"phrases": (), "reason": say("own_phrase", quote="{quote}"), "must_allow": ()})
     return replace(blank, spellings=(tuple(spellings(as_prose(phrase))),))
 
 
