@@ -145,7 +145,7 @@ class Hub:
 @pytest.fixture
 def hub(monkeypatch):
     hub = Hub()
-    monkeypatch.setattr("telltale.models.catalogue", lambda: (hub.entry,))
+    monkeypatch.setattr("telltale.models.store.catalogue", lambda: (hub.entry,))
     with serving(hub.respond) as address:
         monkeypatch.setenv("HF_ENDPOINT", address)
         monkeypatch.setenv("no_proxy", "127.0.0.1")

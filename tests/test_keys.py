@@ -5,7 +5,7 @@ from keyring.backends import null
 from keyring.errors import KeyringLocked, NoKeyringError
 
 from telltale import TelltaleError
-from telltale.backends.endpoints import parse_endpoint
+from telltale.endpoints import parse_endpoint
 from telltale.keys import clean_key, find_key, forget_key, save_key
 
 pytest_plugins = ["tests.stand_ins"]

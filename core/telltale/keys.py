@@ -7,7 +7,7 @@ Its backends leak errors of their own beside `KeyringError`, hence the wide `exc
 import os
 from contextlib import suppress
 
-from telltale.backends.endpoints import Endpoint
+from telltale.endpoints import Endpoint
 from telltale.errors import TelltaleError
 
 _SERVICE = "telltale"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from telltale.backends.endpoints import Endpoint, parse_endpoint
+from telltale.endpoints import Endpoint, parse_endpoint
 from telltale.engines import BACKENDS
 from telltale.storage import SharedFile
 
@@ -42,7 +42,7 @@ BUILTIN = Choice()
 class Settings:
     chosen: Choice = BUILTIN
     saved: tuple[Choice, ...] = ()
-    """Servers and `transformers` models. GGUF models are on the shelf."""
+    """Servers and `transformers` models. GGUF models are in the model store."""
     consents: tuple[str, ...] = ()
     """The URLs of the endpoints that the user has agreed to send text to."""
 

@@ -7,11 +7,9 @@ import pytest
 
 from telltale import Form, TelltaleError
 from telltale.backends.local import open_llama, open_transformers
-from telltale.backends.local.model import LocalModel
 from telltale.backends.protocol import MOST_REPEATS, Prompt, Question, Sampling
 from telltale.engines.llm.engine import LLMEngine
-from telltale.engines.llm.manifest import write_manifest
-from telltale.engines.llm.script import Choice, Script, Template
+from telltale.engines.llm.prompts import MultipleChoice, PromptSet, Template, write_manifest
 
 STORY = (
     "I guess the soup was fine. Maybe I was rude to the waiter, but I don't remember. "
@@ -129,7 +127,7 @@ def test_a_gguf_gives_a_whole_deep_read_with_every_quotation_in_place(llama, eng
 def test_quantised_weights_answer_much_as_whole_ones_do(weights, expected, bits):
     from telltale.backends.local.transformers import TransformersRuntime
 
-    (chance,) = chances(LocalModel(TransformersRuntime(str(weights), bits)), QUESTIONS[:1])
+    (chance,) = chances(TransformersRuntime(str(weights), bits), QUESTIONS[:1])
     assert 1e-4 < abs(chance - expected[0]) < 0.3
 
 
@@ -151,8 +149,8 @@ def test_an_adapter_is_applied_to_its_base_and_prompted_as_its_manifest_says(wei
     config = LoraConfig(r=2, target_modules=["v_proj"], init_lora_weights=False, task_type="CAUSAL_LM")
     get_peft_model(AutoModelForCausalLM.from_pretrained(weights), config).save_pretrained(tmp_path)
     form = Form.INTER_NARRATIONAL
-    choice = Choice(Template("Judge.", "$text"), "Voices:", dict(zip("XYZ", form.labels, strict=True)))
-    write_manifest(tmp_path, Script({form: choice}))
+    choice = MultipleChoice(Template("Judge.", "$text"), "Voices:", dict(zip("XYZ", form.labels, strict=True)))
+    write_manifest(tmp_path, PromptSet({form: choice}))
 
     with closing(open_transformers(str(tmp_path))) as adapted:
         report, _ = LLMEngine("transformers", adapted, builtin=engine).analyze_all([STORY, f"{STORY} I did not."])

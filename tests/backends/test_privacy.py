@@ -9,8 +9,7 @@ import sys
 import pytest
 
 from telltale import Form
-from telltale.engines.llm.manifest import write_manifest
-from telltale.engines.llm.script import Choice, Script, Template
+from telltale.engines.llm.prompts import MultipleChoice, PromptSet, Template, write_manifest
 
 pytest_plugins = ["tests.stand_ins"]
 pytestmark = pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
@@ -18,7 +17,9 @@ pytestmark = pytest.mark.skipif(not shutil.which("strace"), reason="needs strace
 STORY = "I guess the soup was fine. " * 5
 CALLS = "connect,sendto,sendmsg,sendmmsg"
 FORM = Form.INTER_NARRATIONAL
-BRIEF = Script({FORM: Choice(Template("Judge.", "$text"), "Voices:", dict(zip("ABC", FORM.labels, strict=True)))})
+BRIEF = PromptSet(
+    {FORM: MultipleChoice(Template("Judge.", "$text"), "Voices:", dict(zip("ABC", FORM.labels, strict=True)))}
+)
 
 
 def traced(folder, *options):

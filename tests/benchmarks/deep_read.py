@@ -20,8 +20,8 @@ from telltale.backends.local import open_llama
 from telltale.backends.local.llama import usable_cores
 from telltale.engines import open_engine
 from telltale.engines.llm.engine import LLMEngine
-from telltale.engines.llm.reader import Reader
-from telltale.engines.llm.script import bundled_script
+from telltale.engines.llm.prompter import Prompter
+from telltale.engines.llm.prompts import bundled_prompts
 from telltale.taxonomy import Form
 
 ROOT = Path(__file__).parents[2]
@@ -42,10 +42,10 @@ def main() -> None:
     plain = Llama(path, n_ctx=2048, n_gpu_layers=-1, n_threads=cores, n_threads_batch=cores, verbose=False)
     with closing(open_llama(path)) as model:
         started = time.perf_counter()
-        reader = Reader.of(model)
+        prompter = Prompter.of(model)
         ready = time.perf_counter() - started
         # In turns, so that a busy spell of the machine slows both.
-        pairs = [(cost(papers_way, plain, text), cost(reader.opinions, [text], list(Form))) for text in texts]
+        pairs = [(cost(papers_way, plain, text), cost(prompter.opinions, [text], list(Form))) for text in texts]
         engine = LLMEngine("llama", model, builtin=open_engine())
         engine.analyze("I am here.", explain=False)
         started, stages = time.perf_counter(), []
@@ -78,7 +78,7 @@ def papers_way(llama: Llama, text: str) -> None:
 
 def fresh_prompts(text: str) -> Iterator[list[dict[str, str]]]:
     """Telltale's own words, cut down to what each form needs: the paper gives one form's definitions at a time."""
-    for choice in bundled_script().forms.values():
+    for choice in bundled_prompts().forms.values():
         prompt = choice.template.fill(text=text)
         opening, *paragraphs, closing_words = prompt.system.split("\n\n")
         (definitions,) = (each for each in paragraphs if each.startswith(choice.lead))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from telltale import Form, Label
 from telltale.backends.protocol import Prompt, Question
-from telltale.engines.llm.manifest import read_manifest
-from telltale.models import open_shelf
+from telltale.engines.llm.prompts import read_manifest
+from telltale.models.store import ModelStore
 from telltale.settings import Choice, Settings, open_settings
 
 HERE = Path(__file__).parent
@@ -21,13 +21,15 @@ def test_engine_settings_of_version_1_open(tmp_path):
 def test_added_models_of_version_1_open(tmp_path):
     (tmp_path / "models").mkdir()
     shutil.copy(HERE / "added-models-1.json", tmp_path / "models" / "added.json")
-    assert open_shelf(tmp_path).find("mine").path == Path("/models/café.gguf")
+    assert ModelStore(tmp_path).find("mine").path == Path("/models/café.gguf")
 
 
 def test_a_model_manifest_of_version_1_opens():
-    script, form = read_manifest(HERE / "model-manifest-1.json"), Form.INTER_NARRATIONAL
-    assert script.forms[form].about("Hi.") == Question(Prompt("Judge the narrator.", "Text: Hi."), (*"ABC",), "Voices:")
-    assert script.forms[form].labels["B"] is Label.OTHER_CHARACTER_CONTRADICTION
-    assert script.tics.system == "List the tics."
-    assert script.reasons[form][Label.NONE].system == "Why neither?"
-    assert script.rewrite is None
+    prompts, form = read_manifest(HERE / "model-manifest-1.json"), Form.INTER_NARRATIONAL
+    assert prompts.forms[form].about("Hi.") == Question(
+        Prompt("Judge the narrator.", "Text: Hi."), (*"ABC",), "Voices:"
+    )
+    assert prompts.forms[form].labels["B"] is Label.OTHER_CHARACTER_CONTRADICTION
+    assert prompts.tics.system == "List the tics."
+    assert prompts.reasons[form][Label.NONE].system == "Why neither?"
+    assert prompts.rewrite is None

@@ -57,9 +57,8 @@ class _Unhosted:
         self._model = None
 
     def _loaded(self):
-        from telltale.backends.local.model import LocalModel
 
-        self._model = self._model or LocalModel(pkgutil.resolve_name(self._runtime)(*self._arguments))
+        self._model = self._model or pkgutil.resolve_name(self._runtime)(*self._arguments)
         return self._model
 
 

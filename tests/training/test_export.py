@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from telltale.errors import TelltaleError
-from telltale.models import open_shelf
+from telltale.models.store import ModelStore
 from telltale_training.cli import main
 from telltale_training.export import publish
 from telltale_training.export.converter import convert
@@ -52,7 +52,7 @@ def test_a_gguf_whose_labels_differ_is_reported_and_kept_off_the_users_list(comm
     files = results["exports"][0]["files"]
     assert files["merged"]["same"] == files["merged"]["labels"] == 8
     assert "differs from its adapter on 8 of 8 labels. It was not added" in results["warnings"][-1]
-    assert [model.path for model in open_shelf().models() if not model.entry] == [command.out / files["Q8_0"]["path"]]
+    assert [model.path for model in ModelStore().models() if not model.entry] == [command.out / files["Q8_0"]["path"]]
     sizes = [(command.out / files[kind]["path"]).stat().st_size for kind in ("Q4_K_M", "Q8_0")]
     assert sizes == sorted(set(sizes))
 

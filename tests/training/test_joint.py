@@ -6,8 +6,7 @@ import pytest
 
 from telltale.backends.protocol import Answer, Reply
 from telltale.engines.llm.engine import LLMEngine
-from telltale.engines.llm.manifest import read_manifest
-from telltale.engines.llm.script import bundled_script
+from telltale.engines.llm.prompts import bundled_prompts, read_manifest
 from telltale.taxonomy import MODELLED_FORMS, Form, Label
 from telltale.text.ranges import Range
 from telltale_training.corpus import read_passages
@@ -57,14 +56,13 @@ def test_a_model_that_learns_its_lessons_makes_the_editor_show_the_annotations(p
 def test_the_tokens_trained_on_are_those_that_the_backend_feeds_the_model(tiny_llama, monkeypatch):
     from transformers import AutoTokenizer
 
-    from telltale.backends.local.model import LocalModel
     from telltale.backends.local.transformers import TransformersRuntime
     from telltale.backends.protocol import Question
 
     runtime, fed = TransformersRuntime(str(tiny_llama), None), []
     read = runtime.next_logits
     monkeypatch.setattr(runtime, "next_logits", lambda rows: fed.extend(rows) or read(rows))
-    model, tokenizer = LocalModel(runtime), AutoTokenizer.from_pretrained(tiny_llama)
+    model, tokenizer = runtime, AutoTokenizer.from_pretrained(tiny_llama)
     for lesson in joint_lessons(SCRIPT, PASSAGES[0]):
         if lesson.lead:
             model.score([Question(lesson.prompt, ("A", "B"), lesson.lead)])
@@ -93,7 +91,7 @@ def test_an_8_bit_joint_adapter_is_merged_into_16_bits_with_the_editors_prompts(
         *("export.methods=[fine_tuned]", "export.sample=2"),
     )
     merged = command.out / "fine_tuned" / "joint" / "merged"
-    script, editors = read_manifest(merged / "telltale.json"), bundled_script()
+    script, editors = read_manifest(merged / "telltale.json"), bundled_prompts()
     assert (script.forms, script.tics) == (editors.forms, editors.tics)
     assert script.reasons
     with safe_open(merged / "model.safetensors", "pt") as weights:

@@ -9,10 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from telltale import TelltaleError
-from telltale.models import open_shelf
 from telltale.models.catalogue import readable_size
 from telltale.models.download import Transfer
-from telltale.models.shelf import Model, Shelf
+from telltale.models.store import ModelStore, StoredModel
 from telltale_app.cli.options import printable
 
 EXAMPLES = """examples:
@@ -30,16 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    shelf = open_shelf()
+    store = ModelStore()
     match options.action, options.model, options.name:
         case "list", None, None:
-            _list(shelf)
+            _list(store)
         case "download", name, None:
-            _say_ready(_download(shelf, shelf.entries[0].name if name is None else name))
+            _say_ready(_download(store, store.entries[0].name if name is None else name))
         case "add", str(file), name:
-            _say_ready(shelf.add(Path(file), name))
+            _say_ready(store.add(Path(file), name))
         case "remove", str(name), None:
-            model = shelf.remove(name)
+            model = store.remove(name)
             print(printable(f"Removed {name}." + ("" if model.entry else f" Your file {model.path} was not deleted.")))
         case _:
             raise TelltaleError(
@@ -48,20 +47,20 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _list(shelf: Shelf) -> None:
+def _list(store: ModelStore) -> None:
     table = Table(box=None, pad_edge=False)
     for heading in ("Name", "State", "Size", "Memory", "Licence", "Accuracy"):
         table.add_column(heading, overflow="fold")
-    for model in shelf.models():
+    for model in store.models():
         cells = [model.name, model.status, readable_size(model.size)]
         if entry := model.entry:
             cells += [f"~{readable_size(entry.memory)}", entry.licence, "measured" if entry.measured else "unmeasured"]
         table.add_row(*(Text(printable(cell)) for cell in cells))
     Console().print(table)
-    print(printable(f"\nThe default is {shelf.entries[0].name}. Downloads go to {shelf.folder}"))
+    print(printable(f"\nThe default is {store.entries[0].name}. Downloads go to {store.folder}"))
 
 
-def _download(shelf: Shelf, name: str) -> Model:
+def _download(store: ModelStore, name: str) -> StoredModel:
     columns = TextColumn("{task.description}"), BarColumn(), DownloadColumn(), TimeRemainingColumn()
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -71,8 +70,8 @@ def _download(shelf: Shelf, name: str) -> Model:
             step = "Checking" if transfer.checking else "Downloading"
             progress.update(task, description=step, completed=transfer.done, total=transfer.total)
 
-        return shelf.download(name, show)
+        return store.download(name, show)
 
 
-def _say_ready(model: Model) -> None:
+def _say_ready(model: StoredModel) -> None:
     print(printable(f"{model.name} is ready, at {model.path}"))

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from telltale.backends.endpoints import OPENAI_MODEL, parse_endpoint
 from telltale.backends.openai_letters import letter_schema, read_answer
 from telltale.backends.openai_loop import Loop
 from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema
+from telltale.endpoints import OPENAI_MODEL, parse_endpoint
 from telltale.errors import TelltaleError
 from telltale.keys import clean_key, find_key
 

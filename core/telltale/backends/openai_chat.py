@@ -11,10 +11,10 @@ import httpx2
 import openai
 from openai.types.chat import ChatCompletion, ChatCompletionTokenLogprob
 
-from telltale.backends.endpoints import Endpoint
 from telltale.backends.openai_faults import explain, malformed, no_key, repeated
 from telltale.backends.openai_letters import Token
 from telltale.backends.protocol import BackendError, Prompt
+from telltale.endpoints import Endpoint
 from telltale.errors import TelltaleError
 
 _OPTIONAL = ("reasoning_effort", "temperature", "top_p", "seed", "logprobs", "top_logprobs")

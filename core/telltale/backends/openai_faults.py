@@ -5,8 +5,8 @@ import textwrap
 import httpx2
 import openai
 
-from telltale.backends.endpoints import Endpoint
 from telltale.backends.protocol import BackendError
+from telltale.endpoints import Endpoint
 from telltale.errors import TelltaleError
 from telltale.keys import key_variable
 

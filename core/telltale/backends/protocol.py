@@ -1,13 +1,16 @@
-"""What the LLM engine needs from a language model. Every backend is a thin adapter to this."""
+"""What the LLM engine needs from a language model."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 from telltale.errors import TelltaleError
 
 Schema = Mapping[str, Any]
 """A JSON schema within OpenAI's strict subset: an object at the root, every field required, and no others allowed."""
+
+MANIFEST = "telltale.json"
 
 MOST_REPEATS = 3
 """A local model that has written one entry of a JSON list this often is made to end the list there."""
@@ -23,6 +26,11 @@ class BackendError(TelltaleError):
 def stopped() -> BackendError:
     """What a call raises once its model has been closed."""
     return BackendError("stopped", "The deep read was stopped.")
+
+
+def manifest_path(model: Path) -> Path:
+    """Where the manifest of a model's folder or GGUF file belongs."""
+    return model / MANIFEST if model.is_dir() else model.with_suffix(f".{MANIFEST}")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 
 @dataclass(frozen=True)
-class Entry:
+class Listing:
     """One pinned file. Sizes are in bytes."""
 
     name: str
@@ -28,10 +28,10 @@ class Entry:
         return f"{hub.rstrip('/')}/{self.repository}/resolve/{self.revision}/{self.file}"
 
 
-def catalogue() -> tuple[Entry, ...]:
+def catalogue() -> tuple[Listing, ...]:
     """Every entry, with the default first."""
     tables = tomllib.loads((files("telltale_resources") / "catalogue.toml").read_text(encoding="utf-8"))
-    return tuple(Entry(name, **fields) for name, fields in tables.items())
+    return tuple(Listing(name, **fields) for name, fields in tables.items())
 
 
 def readable_size(size: int) -> str:

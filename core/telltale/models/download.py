@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from telltale.errors import TelltaleError
-from telltale.models.catalogue import Entry, readable_size
+from telltale.models.catalogue import Listing, readable_size
 
 _CHUNK = 64 * 1024
 _PATIENCE = 20  # seconds without a byte
@@ -34,7 +34,7 @@ def unfinished(path: Path) -> Path:
     return path.with_name(f"{path.name}.part")
 
 
-def download(entry: Entry, path: Path, on_transfer: OnTransfer) -> None:
+def download(entry: Listing, path: Path, on_transfer: OnTransfer) -> None:
     """Fetch what is still missing of `entry`, check it, and put it at `path`."""
     part = unfinished(path)
     try:
@@ -64,7 +64,7 @@ def exclusive(path: Path) -> Iterator[None]:
         raise TelltaleError("busy", f"{path.name} is being downloaded already. Wait for that, or pause it.") from None
 
 
-def _fetch(entry: Entry, part: Path, on_transfer: OnTransfer) -> None:
+def _fetch(entry: Listing, part: Path, on_transfer: OnTransfer) -> None:
     with part.open("ab") as file:
         missing, free = entry.size - file.tell(), shutil.disk_usage(part.parent).free
         if missing > free:
@@ -76,7 +76,7 @@ def _fetch(entry: Entry, part: Path, on_transfer: OnTransfer) -> None:
             on_transfer(Transfer(file.tell(), entry.size))
 
 
-def _chunks(entry: Entry, position: int) -> Iterator[bytes]:
+def _chunks(entry: Listing, position: int) -> Iterator[bytes]:
     """The file from `position` to its pinned size, however much more the server may send."""
     import smart_open
     from requests import HTTPError

@@ -4,9 +4,8 @@ import pytest
 
 from telltale import Form, Label
 from telltale.backends.protocol import Answer
-from telltale.engines.llm.bias import letter_bias
-from telltale.engines.llm.reader import Reader
-from telltale.engines.llm.script import bundled_script
+from telltale.engines.llm.prompter import Prompter, letter_bias
+from telltale.engines.llm.prompts import bundled_prompts
 
 
 def test_a_liking_for_one_letter_is_divided_out_and_a_true_none_is_not(model):
@@ -17,7 +16,7 @@ def test_a_liking_for_one_letter_is_divided_out_and_a_true_none_is_not(model):
         return Answer("A", {each: weight / sum(weights.values()) for each, weight in weights.items()})
 
     model.score = lambda questions: list(map(answer, questions))
-    (opinions,) = Reader(model, bundled_script(), letter_bias(model)).opinions(["I slept."], list(Form))
+    (opinions,) = Prompter(model, bundled_prompts(), letter_bias(model)).opinions(["I slept."], list(Form))
     for form, opinion in opinions.items():
         assert opinion.label is Label.NONE
         assert opinion.probabilities[Label.NONE] == pytest.approx(4 / (3 + len(form.labels)))

@@ -8,8 +8,8 @@ from keyring.errors import NoKeyringError
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QWidget
 
-from telltale.backends.endpoints import Endpoint
 from telltale.backends.local.hosted import HostedModel
+from telltale.endpoints import Endpoint
 
 pytest_plugins = ["tests.stand_ins"]
 

@@ -4,8 +4,7 @@ import json
 from collections.abc import Mapping
 
 from telltale.backends.protocol import BackendError, LanguageModel, Schema
-from telltale.engines.llm.passages import defused
-from telltale.engines.llm.script import Template
+from telltale.engines.llm.prompts import Template, defused
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form
 from telltale_training.corpus import Passage

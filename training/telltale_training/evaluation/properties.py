@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from telltale.backends.protocol import LanguageModel
-from telltale.engines.llm.passages import defused
-from telltale.engines.llm.script import Template
+from telltale.engines.llm.prompts import Template, defused
 from telltale.errors import TelltaleError
 from telltale_training.corpus import Passage
 from telltale_training.evaluation.outcome import Outcome

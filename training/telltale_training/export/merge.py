@@ -7,12 +7,11 @@ import torch
 from peft import PeftModel
 from transformers import AutoConfig, AutoModelForCausalLM
 
-from telltale.engines.llm.manifest import write_manifest
-from telltale.engines.llm.script import Script
+from telltale.engines.llm.prompts import PromptSet, write_manifest
 from telltale_training.tuning.weights import load_tokenizer, loading, located
 
 
-def merge(model: str, adapter: Path, script: Script, target: Path) -> None:
+def merge(model: str, adapter: Path, script: PromptSet, target: Path) -> None:
     """The base is loaded afresh in 16 bits: merging into quantised layers would round the adapter away."""
     with loading(model):
         stored = AutoConfig.from_pretrained(located(model), trust_remote_code=False).dtype

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from telltale.engines.llm.manifest import write_manifest
+from telltale.engines.llm.prompts import write_manifest
 from telltale.errors import TelltaleError
-from telltale.models import open_shelf
+from telltale.models.store import ModelStore
 from telltale.storage import write_atomically
 from telltale.text.outline import SECTION_WORDS
 from telltale_training.chance import shuffled
@@ -48,7 +48,7 @@ def export(job: Job, method: Method, adapter: str, results: Mapping[str, Any]) -
             warnings.append(f"{paths[kind]} differs from its adapter on {differing} of {check['labels']} labels.{left}")
         if trusted and kind != MERGED:
             try:
-                name = open_shelf().add(paths[kind], f"{job.out.resolve().name}-{paths[kind].stem}").name
+                name = ModelStore().add(paths[kind], f"{job.out.resolve().name}-{paths[kind].stem}").name
             except TelltaleError as error:
                 warnings.append(f"{paths[kind]} was not added to your models. {error}")
         files[kind] = {"path": paths[kind].relative_to(job.out).as_posix(), "added_as": name, **check}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from telltale.documents.faults import naming
-from telltale.engines.llm.script import Choice, Template
+from telltale.engines.llm.prompts import MultipleChoice, Template
 from telltale.errors import TelltaleError
 from telltale.tables.lines import read_lines
 from telltale.taxonomy import Form, Tic
@@ -30,8 +30,8 @@ class Prompts:
     """By the number of shots for each label."""
     counting: Mapping[Form, Template]
 
-    def choice(self, form: Form, shots: int = 0) -> Choice:
-        return Choice(self.asking[shots][form], "<", letters(form))
+    def choice(self, form: Form, shots: int = 0) -> MultipleChoice:
+        return MultipleChoice(self.asking[shots][form], "<", letters(form))
 
 
 def read_prompts(recipe: Recipe, train: Sequence[Passage], folder: Path | None = None) -> Prompts:

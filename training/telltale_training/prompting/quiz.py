@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from telltale.backends.protocol import LanguageModel, Question, Sampling
-from telltale.engines.llm.script import Choice
+from telltale.engines.llm.prompts import MultipleChoice
 from telltale.taxonomy import Label
 from telltale_training.chance import seed_for
 from telltale_training.corpus import Passage
@@ -19,7 +19,7 @@ _BRACKETED = re.compile(r"<\s*([A-Za-z])\s*>")
 
 @dataclass(frozen=True)
 class Quiz:
-    choice: Choice
+    choice: MultipleChoice
     shown: Callable[[str], str]
     """A passage's text as the model is to see it."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from telltale.engines.llm.passages import defused
+from telltale.engines.llm.prompts import defused
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form
 from telltale_training.chance import shuffled

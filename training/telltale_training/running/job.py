@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from telltale.engines.llm.passages import defused
-from telltale.engines.llm.script import bundled_script
+from telltale.engines.llm.prompts import bundled_prompts, defused
 from telltale.taxonomy import Form
 from telltale_training.data.splits import Splits
 from telltale_training.methods import SHOTS, TUNED, Method
@@ -28,7 +27,7 @@ class Job:
     def quiz(self, method: Method, form: Form) -> Quiz:
         """The question that a language model is asked under this method, and is trained on if it is tuned."""
         if self.is_joint(method):
-            return Quiz(bundled_script().forms[form], as_in_editor)
+            return Quiz(bundled_prompts().forms[form], as_in_editor)
         return Quiz(self.prompts.choice(form, SHOTS.get(method, 0)), defused)
 
     def stage_folders(self, method: Method, adapter: str) -> list[Path]:

@@ -8,7 +8,7 @@ from jinja2 import TemplateError
 
 from telltale.backends.local.runtime import shared_length
 from telltale.backends.protocol import Prompt
-from telltale.engines.llm.script import Script
+from telltale.engines.llm.prompts import PromptSet
 from telltale.taxonomy import Form
 from telltale_training.corpus import Passage
 from telltale_training.methods import Method
@@ -25,11 +25,11 @@ class Example:
     """The answer's tokens or, for a classifier, the label's number."""
 
 
-def script_of(job: Job, forms: Sequence[Form]) -> Script:
+def script_of(job: Job, forms: Sequence[Form]) -> PromptSet:
     """The prompts that an adapter for these forms is trained on."""
     if job.recipe.tuning.joint:
         return joint_script(job.splits.train, forms)
-    return Script({form: job.prompts.choice(form) for form in forms})
+    return PromptSet({form: job.prompts.choice(form) for form in forms})
 
 
 def examples(job: Job, forms: Sequence[Form], passages: Sequence[Passage], tokenizer: Any) -> list[Example]:
@@ -45,7 +45,7 @@ def encode(tokenizer: Any, name: str, lesson: Lesson) -> Example:
     return Example(name, whole[:start], [*whole[start:], tokenizer.eos_token_id])
 
 
-def _lessons(job: Job, script: Script, passage: Passage) -> Iterator[Lesson]:
+def _lessons(job: Job, script: PromptSet, passage: Passage) -> Iterator[Lesson]:
     if job.recipe.tuning.joint:
         yield from joint_lessons(script, passage)
         return

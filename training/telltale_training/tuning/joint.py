@@ -6,16 +6,10 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from telltale.engines.llm.passages import defused, passages
-from telltale.engines.llm.replies import (
-    LONGEST_EXPLANATION,
-    Claim,
-    Claims,
-    Reason,
-    claims_schema,
-    reason_schema,
-)
-from telltale.engines.llm.script import Script, bundled_script
+from telltale.engines.llm.deep_read import chunks
+from telltale.engines.llm.prompts import PromptSet, bundled_prompts, defused
+from telltale.engines.llm.replies import LONGEST_CONTEXT, LONGEST_EXPLANATION, LONGEST_QUOTE, Claim, Claims, Reason
+from telltale.engines.verdicts import MOST_QUOTATIONS
 from telltale.taxonomy import Form, Label, Tic
 from telltale.text.parsed import parse
 from telltale.text.prose import as_prose, paragraphs
@@ -24,17 +18,15 @@ from telltale.wording import say
 from telltale_training.corpus import Passage
 from telltale_training.tuning.lesson import Lesson
 
-_CLAIM = claims_schema(1)["properties"]["tics"]["items"]["properties"]
-_QUOTES = reason_schema()["properties"]["quotes"]
 _BEFORE, _AFTER = re.compile(r"(?:\S+ +){0,3}\S*$"), re.compile(r"\S*(?: +\S+){0,3}")
 _NEARBY = 80
 
 
-def joint_script(train: Sequence[Passage], forms: Sequence[Form]) -> Script:
+def joint_script(train: Sequence[Passage], forms: Sequence[Form]) -> PromptSet:
     """The editor's prompts that these passages can teach. The built-in engine will supply the rest."""
-    script = bundled_script()
+    script = bundled_prompts()
     explained = [form for form in forms if any(_is_explained(passage, form) for passage in train)]
-    return Script(
+    return PromptSet(
         forms={form: script.forms[form] for form in forms},
         tics=script.tics if any(passage.tics for passage in train) else None,
         reasons={form: own for form, own in script.reasons.items() if form in explained},
@@ -42,10 +34,10 @@ def joint_script(train: Sequence[Passage], forms: Sequence[Form]) -> Script:
 
 
 def as_in_editor(text: str) -> str:
-    return "\n\n".join(each.text for section in parse(text).sections for each in passages(section, lambda _: True))
+    return "\n\n".join(each.text for section in parse(text).sections for each in chunks(section, lambda _: True))
 
 
-def joint_lessons(script: Script, passage: Passage) -> Iterator[Lesson]:
+def joint_lessons(script: PromptSet, passage: Passage) -> Iterator[Lesson]:
     text, prose = as_in_editor(passage.text), as_prose(passage.text)
     for form, choice in script.forms.items():
         letter = next(letter for letter, label in choice.labels.items() if label is passage.labels[form])
@@ -71,13 +63,13 @@ def _claims(prose: str, tics: Sequence[tuple[Tic, Range]]) -> Iterator[Claim]:
         if tic is Tic.INCONSISTENCY and span in pairs.values():
             continue
         other = pairs.get(span) if tic is Tic.INCONSISTENCY else None
-        quote = _quote(prose, span, _CLAIM["quote"]["maxLength"])
+        quote = _quote(prose, span, LONGEST_QUOTE)
         context = _context(prose, span)
         yield Claim(
-            context if quote in context and len(context) <= _CLAIM["context"]["maxLength"] else quote,
+            context if quote in context and len(context) <= LONGEST_CONTEXT else quote,
             quote,
             tic,
-            _quote(prose, other, _CLAIM["conflicts_with"]["maxLength"]) if other else "",
+            _quote(prose, other, LONGEST_QUOTE) if other else "",
             say(f"marks.{tic}.why", quote="this", reader="a reader").capitalize(),
         )
 
@@ -85,9 +77,9 @@ def _claims(prose: str, tics: Sequence[tuple[Tic, Range]]) -> Iterator[Claim]:
 def _reason(prose: str, passage: Passage, form: Form) -> Reason:
     if passage.labels[form] is Label.NONE:
         return Reason((), say(f"forms.{form}.why"))
-    quotes = (_quote(prose, span, _QUOTES["items"]["maxLength"]) for span in passage.evidence[form])
+    quotes = (_quote(prose, span, LONGEST_QUOTE) for span in passage.evidence[form])
     why = textwrap.shorten(defused(passage.reasons[form]), LONGEST_EXPLANATION, placeholder="…")
-    return Reason(tuple(quotes)[: _QUOTES["maxItems"]], why)
+    return Reason(tuple(quotes)[:MOST_QUOTATIONS], why)
 
 
 def _quote(prose: str, span: Range, longest: int) -> str:

@@ -13,7 +13,7 @@ from telltale.backends.local import install_advice
 from telltale.errors import TelltaleError
 from telltale.models.catalogue import readable_size
 from telltale.models.download import Transfer
-from telltale.models.shelf import Model, Shelf, State
+from telltale.models.store import ModelStore, State, StoredModel
 from telltale_app.gui.dialogs.sheet import Sheet, ask
 from telltale_app.gui.task import Task
 from telltale_app.gui.theme import current_theme
@@ -39,12 +39,12 @@ class ModelsDialog(Sheet):
     noted = Signal(str)
     """News that came while the dialog was closed."""
 
-    def __init__(self, parent: QWidget, shelf: Shelf) -> None:
+    def __init__(self, parent: QWidget, store: ModelStore) -> None:
         introduction = "Download a model once. After that it reads offline, and your text stays on this computer."
         super().__init__(parent, "Local models", introduction, width=620)
-        self._shelf = shelf
-        self._models: list[Model] = []
-        self._downloading: Model | None = None
+        self._store = store
+        self._models: list[StoredModel] = []
+        self._downloading: StoredModel | None = None
         self._task = Task(self)
 
         self._table = QTreeWidget()
@@ -89,16 +89,16 @@ class ModelsDialog(Sheet):
         self._next.setDefault(True)
 
     @property
-    def _current(self) -> Model:
+    def _current(self) -> StoredModel:
         return self._models[max(self._table.currentIndex().row(), 0)]
 
     def _list(self, select: str | None = None) -> None:
         select = select or (self._current.name if self._models else None)
         try:
-            models = self._shelf.models()
+            models = self._store.models()
         except TelltaleError as error:
             announce(self._status, error)
-            models = self._shelf.listed()
+            models = self._store.listed()
         self._table.clear()
         self._models = models
         for model in models:
@@ -131,7 +131,7 @@ class ModelsDialog(Sheet):
             self.chosen.emit(model.name)
         else:
             self._downloading = model
-            self._task.start(partial(self._shelf.download, model.name), self._ready)
+            self._task.start(partial(self._store.download, model.name), self._ready)
             self._tell("Connecting…")
 
     def _busy_changed(self, busy: bool) -> None:
@@ -150,20 +150,20 @@ class ModelsDialog(Sheet):
     def _choose_file(self) -> None:
         file, _ = QFileDialog.getOpenFileName(self, "Choose a GGUF model", filter="GGUF models (*.gguf);;All files (*)")
         if file:
-            self._task.start(lambda _: self._shelf.add(Path(file)), self._ready)
+            self._task.start(lambda _: self._store.add(Path(file)), self._ready)
 
     def _confirm_removal(self) -> None:
         model = self._current
 
         def remove() -> None:
             self.removing.emit(model.name)
-            self._task.start(lambda _: self._shelf.remove(model.name), lambda _: self._tell(f"Removed {model.title}."))
+            self._task.start(lambda _: self._store.remove(model.name), lambda _: self._tell(f"Removed {model.title}."))
 
         freed = f"This deletes the download and frees {readable_size(model.on_disk)}."
         details = freed if model.entry else "It leaves this list. Your file is not deleted."
         ask(self, f"Remove {model.title}?", details, yes="Remove", no="Keep", then=remove)
 
-    def _ready(self, model: Model) -> None:
+    def _ready(self, model: StoredModel) -> None:
         self._list(model.name)
         self._tell(f"{model.title} is ready to use.")
 

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from telltale.backends.endpoints import Endpoint
+from telltale.endpoints import Endpoint
 from telltale.errors import TelltaleError
 from telltale.keys import forget_key, save_key
-from telltale.models import open_shelf
-from telltale.models.shelf import State
+from telltale.models.store import ModelStore, State
 from telltale.settings import BUILTIN, Choice, Settings, open_settings
 from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.dialogs.sheet import ask
@@ -36,7 +35,7 @@ class EnginePicker(QWidget):
 
     def __init__(self, folder: Path, parent: QWidget) -> None:
         super().__init__(parent)
-        self._shelf = open_shelf(folder)
+        self._store = ModelStore(folder)
         self._keys: dict[Endpoint, str] = {}
         self._choices: list[Choice] = []
         self._models_dialog: ModelsDialog | None = None
@@ -73,7 +72,7 @@ class EnginePicker(QWidget):
 
     def new_reader(self, live: LiveCheck) -> Reader:
         endpoint = self.chosen.endpoint
-        return Reader(self.chosen, self._keys.get(endpoint) if endpoint else None, self._shelf, live)
+        return Reader(self.chosen, self._keys.get(endpoint) if endpoint else None, self._store, live)
 
     def offer_engines(self) -> None:
         """Open the list of engines or, if there are none yet, the ways to set one up."""
@@ -113,10 +112,10 @@ class EnginePicker(QWidget):
 
     def _list(self) -> None:
         try:
-            models = self._shelf.models()
+            models = self._store.models()
         except TelltaleError as error:
             self._note(error)
-            models = self._shelf.listed()
+            models = self._store.listed()
         titles, saved = {BUILTIN: "Built-in"}, self._settings.now.saved
         titles |= {Choice("llama", model.name): model.title for model in models if model.state is State.READY}
         # A chosen model whose file has gone stays chosen, and says so when it is asked to read.
@@ -194,7 +193,7 @@ class EnginePicker(QWidget):
         from telltale_app.gui.deep_read.models_dialog import ModelsDialog
 
         if self._models_dialog is None:
-            self._models_dialog = dialog = ModelsDialog(self, self._shelf)
+            self._models_dialog = dialog = ModelsDialog(self, self._store)
             dialog.chosen.connect(lambda name: self._choose(Choice("llama", name)))
             dialog.removing.connect(lambda name: self._remove(Choice("llama", name)))
             dialog.changed.connect(self._list)

@@ -5,7 +5,7 @@ from threading import Lock
 from telltale.backends.protocol import stopped
 from telltale.engines import open_engine
 from telltale.engines.engine import Engine
-from telltale.models.shelf import Shelf
+from telltale.models.store import ModelStore
 from telltale.report import Report
 from telltale.settings import Choice
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
@@ -15,8 +15,8 @@ from telltale_app.gui.task import Tell
 class Reader:
     """It keeps a local model loaded between reads."""
 
-    def __init__(self, choice: Choice, key: str | None, shelf: Shelf, live: LiveCheck) -> None:
-        self._choice, self._key, self._shelf, self._live = choice, key, shelf, live
+    def __init__(self, choice: Choice, key: str | None, store: ModelStore, live: LiveCheck) -> None:
+        self._choice, self._key, self._store, self._live = choice, key, store, live
         self._lock = Lock()
         self._engine: Engine | None = None
         self._closed = False
@@ -44,7 +44,7 @@ class Reader:
                 raise stopped()
             if self._engine is None:
                 choice = self._choice
-                model = str(self._shelf.resolve(choice.model)) if choice.backend == "llama" else choice.model
+                model = str(self._store.resolve(choice.model)) if choice.backend == "llama" else choice.model
                 self._engine = open_engine(
                     choice.backend, model, choice.base_url, key=self._key, builtin=self._live.engine()
                 )

@@ -6,8 +6,8 @@ from contextlib import suppress
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from telltale.backends.endpoints import OPENAI_MODEL, PRESETS, Endpoint, parse_endpoint
 from telltale.backends.openai import OpenAIModel
+from telltale.endpoints import OPENAI_MODEL, PRESETS, Endpoint, parse_endpoint
 from telltale.errors import TelltaleError
 from telltale.keys import clean_key
 from telltale.settings import Choice

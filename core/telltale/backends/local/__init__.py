@@ -9,6 +9,7 @@ from pathlib import Path
 from telltale.backends.local.hosted import HostedModel
 from telltale.backends.protocol import BackendError
 from telltale.extras import install_command
+from telltale.models.store import ModelStore
 
 _PRECISION = re.compile(r"(.+?)(?::([48])bit)?", re.DOTALL)
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -21,9 +22,7 @@ _LIBRARIES = {
 def open_llama(name_or_path: str | None) -> HostedModel:
     """A GGUF model, by its path or its name among the user's models. None is the default one."""
     _require("llama")
-    from telltale.models import resolve
-
-    path = resolve(name_or_path).absolute()
+    path = ModelStore().resolve(name_or_path).absolute()
     return HostedModel(path.name, "telltale.backends.local.llama:LlamaRuntime", path)
 
 

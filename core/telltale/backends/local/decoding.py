@@ -1,13 +1,17 @@
-"""Choosing a reply's tokens one at a time: greedily or by seeded chance, and within a JSON schema if there is one."""
+"""Choosing a reply's tokens one at a time: greedily or by seeded chance, and within a JSON schema if there is one.
+
+The libraries' own loops run the model once for every token. Here, those that the schema forces are read together.
+"""
 
 import re
 
 import numpy as np
-from llguidance import LLMatcher
+from llguidance import LLMatcher, LLTokenizer
 from numpy.typing import NDArray
 
-from telltale.backends.local.runtime import Logits, Runtime
 from telltale.backends.protocol import MOST_REPEATS, Reply, Sampling, Schema
+
+Logits = NDArray[np.float32]
 
 _OBJECT_IN_LIST = re.compile(r'(?:(?<=\[)|(?<=, ))\{"[^{}]*\}')
 
@@ -25,15 +29,17 @@ def softmax(logits: Logits) -> NDArray[np.float64]:
     return chances
 
 
-class Draft:
+class Decoder:
     """A reply being written."""
 
-    def __init__(self, runtime: Runtime, max_tokens: int, grammar: str | None, sampling: Sampling | None) -> None:
+    def __init__(
+        self, vocabulary: LLTokenizer, max_tokens: int, grammar: str | None, sampling: Sampling | None
+    ) -> None:
         self.tokens: list[int] = []
         self._complete = False
         self._max_tokens = max_tokens
-        self._runtime = runtime
-        self._matcher = LLMatcher(runtime.vocabulary, grammar) if grammar else None
+        self._vocabulary = vocabulary
+        self._matcher = LLMatcher(vocabulary, grammar) if grammar else None
         self._sampling = sampling
         self._chance = np.random.default_rng(sampling.seed if sampling else 0)
 
@@ -47,7 +53,7 @@ class Draft:
             allowed = np.frombuffer(self._matcher.compute_logit_bias(), np.uint8)[: len(logits)]
             logits = np.where(allowed, logits[: len(allowed)], -np.inf)
         token = self._choose(logits)
-        if token in self._runtime.endings:
+        if token in self._vocabulary.eos_tokens:
             self._complete = True
             return
         self.tokens.append(token)
@@ -58,21 +64,20 @@ class Draft:
             self._matcher.consume_tokens(forced)
             if self._matcher.is_error():
                 raise ValueError(self._matcher.get_error())
-            self.tokens += [each for each in forced if each not in self._runtime.endings]
+            self.tokens += [each for each in forced if each not in self._vocabulary.eos_tokens]
             self._complete = self._matcher.is_stopped()
 
     def reply(self) -> Reply:
-        return Reply(self._runtime.vocabulary.decode_str(self.tokens), self._complete)
+        return Reply(self._vocabulary.decode_str(self.tokens), self._complete)
 
     def _end_loop(self, matcher: LLMatcher) -> None:
         """Close a list that the model is filling with one entry, as a small model does for minutes on end."""
-        vocabulary = self._runtime.vocabulary
-        if "}" not in vocabulary.decode_str(self.tokens[-1:]) or matcher.is_stopped():
+        if "}" not in self._vocabulary.decode_str(self.tokens[-1:]) or matcher.is_stopped():
             return
-        text = vocabulary.decode_str(self.tokens)
+        text = self._vocabulary.decode_str(self.tokens)
         entries = list(_OBJECT_IN_LIST.finditer(text))
         if entries and text.count(entries[-1][0]) >= MOST_REPEATS and "]" not in text[entries[-1].end() :]:
-            self.tokens = vocabulary.tokenize_str(f"{text[: entries[-1].end()]}]")
+            self.tokens = self._vocabulary.tokenize_str(f"{text[: entries[-1].end()]}]")
             matcher.reset()
             matcher.consume_tokens(self.tokens)
 

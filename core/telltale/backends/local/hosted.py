@@ -6,15 +6,14 @@ import subprocess
 import tempfile
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import attrgetter, methodcaller
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from telltale.backends.local.faults import death
-from telltale.backends.local.runtime import Description
-from telltale.backends.local.worker import command
+from telltale.backends.local.worker import command, death
 from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema, stopped
 from telltale.errors import TelltaleError
 
@@ -34,21 +33,21 @@ class HostedModel:
         self._worker: _Worker | None = None
         self._fault: BackendError | None = None
 
-    @property
+    @cached_property
     def context_size(self) -> int:
-        return self._description.context_size
+        return int(self._call(attrgetter("context_size")))
 
-    @property
+    @cached_property
     def batch_size(self) -> int:
-        return self._description.batch_size
+        return int(self._call(attrgetter("batch_size")))
 
-    @property
+    @cached_property
     def manifest(self) -> Path | None:
         """The file that says how the model was trained to be prompted, if it has one."""
-        return self._description.manifest
+        return cast(Path | None, self._call(attrgetter("manifest")))
 
     def count_tokens(self, text: str) -> int:
-        return int(self._call("count_tokens", text))
+        return int(self._call(methodcaller("count_tokens", text)))
 
     def generate(
         self,
@@ -58,24 +57,19 @@ class HostedModel:
         schema: Schema | None = None,
         sampling: Sampling | None = None,
     ) -> list[Reply]:
-        return list(self._call("generate", prompts, max_tokens, schema, sampling))
+        return list(self._call(methodcaller("generate", prompts, max_tokens, schema, sampling)))
 
     def score(self, questions: Sequence[Question]) -> list[Answer]:
-        return list(self._call("score", questions))
+        return list(self._call(methodcaller("score", questions)))
 
     def close(self) -> None:
         self._end(stopped())
 
-    @cached_property
-    def _description(self) -> Description:
-        description: Description = self._call("describe")
-        return description
-
-    def _call(self, method: str, *arguments: object) -> Any:
+    def _call(self, request: Callable[[Any], object]) -> Any:
         with self._turn:
             worker = self._running()
             try:
-                result = worker.exchange((method, arguments))
+                result = worker.exchange((self._loading, request))
             except (EOFError, OSError, pickle.UnpicklingError):
                 result = death(self.name, *worker.last_words())
             except BaseException:  # After Ctrl+C the worker would go on, and its reply would answer the next call.
@@ -91,7 +85,7 @@ class HostedModel:
         with self._state:
             if self._fault:
                 raise self._fault.with_traceback(None)
-            self._worker = self._worker or _Worker(self._loading)
+            self._worker = self._worker or _Worker()
             return self._worker
 
     def _end(self, fault: BackendError) -> BackendError:
@@ -106,7 +100,7 @@ class HostedModel:
 class _Worker:
     """The child process. Pickles go over its standard input and output, and its chatter goes to a nameless file."""
 
-    def __init__(self, loading: object) -> None:
+    def __init__(self) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (open for as long as the process)
         self._process = subprocess.Popen(
             command(),
@@ -117,13 +111,11 @@ class _Worker:
             start_new_session=True,  # Ctrl+C is the parent's to handle.
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self._unsent = [loading]
         weakref.finalize(self, self._release, self._process, self._log)
 
     def exchange(self, request: object) -> Any:
         assert self._process.stdin and self._process.stdout
-        messages, self._unsent = [*self._unsent, request], []
-        self._process.stdin.write(b"".join(map(pickle.dumps, messages)))
+        pickle.dump(request, self._process.stdin)
         self._process.stdin.flush()
         return pickle.load(self._process.stdout)
 

@@ -14,32 +14,25 @@ import psutil
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from llguidance.llamacpp import lltokenizer_from_vocab
 
-from telltale.backends.local.runtime import (
-    LARGEST_CONTEXT,
-    Description,
-    Logits,
-    Messages,
-    manifest_path,
-    no_template,
-    shared_length,
-)
-from telltale.backends.protocol import BackendError
+from telltale.backends.local.decoding import Logits
+from telltale.backends.local.runtime import LARGEST_CONTEXT, Messages, Runtime, no_template
+from telltale.backends.protocol import BackendError, manifest_path
 
 
-class LlamaRuntime:
+class LlamaRuntime(Runtime):
     def __init__(self, path: Path) -> None:
         self._llama = _load(path)
+        self._llama.verbose = False
         vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         template = self._llama.metadata.get("tokenizer.chat_template")
         if not (template and vocabulary):
             raise no_template()
-        self.endings = [t for t in range(self._llama.n_vocab()) if llama_cpp.llama_vocab_is_eog(vocabulary, t)]
-        self.vocabulary = lltokenizer_from_vocab(vocabulary, eos_token=self.endings)
+        endings = [t for t in range(self._llama.n_vocab()) if llama_cpp.llama_vocab_is_eog(vocabulary, t)]
         self._start, end = (self._spelling(token) for token in (self._llama.token_bos(), self._llama.token_eos()))
         self._format = Jinja2ChatFormatter(template, eos_token=end, bos_token=self._start)
-        context = min(llama_cpp.llama_model_n_ctx_train(self._llama.model), LARGEST_CONTEXT)
-        manifest = manifest_path(path)
-        self.description = Description(context, 1, manifest if manifest.exists() else None)
+        tokenizer, manifest = lltokenizer_from_vocab(vocabulary, eos_token=endings), manifest_path(path)
+        context = llama_cpp.llama_model_n_ctx_train(self._llama.model)
+        super().__init__(tokenizer, context, 1, manifest if manifest.exists() else None)
 
     def render(self, messages: Messages) -> str:
         return self._format(messages=cast(Any, messages), enable_thinking=False).prompt
@@ -49,13 +42,7 @@ class LlamaRuntime:
 
     def next_logits(self, rows: Sequence[list[int]]) -> Logits:
         (row,), llama = rows, self._llama
-        kept = shared_length(row[:-1], llama.input_ids[: llama.n_tokens].tolist())
-        memory = cast(Any, llama_cpp.llama_get_memory(llama.ctx))
-        if not llama_cpp.llama_memory_seq_rm(memory, 0, kept, -1):  # A recurrent model cannot go back.
-            llama_cpp.llama_memory_clear(memory, True)
-            kept = 0
-        llama.n_tokens = kept
-        llama.eval(row[kept:])
+        next(llama.generate(row, temp=0))  # It rewinds its cache to what the row shares, and reads the rest.
         return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(llama.ctx, -1), (1, llama.n_vocab())).copy()
 
     def _spelling(self, token: int) -> str:

@@ -1,53 +1,114 @@
-"""The little that differs between local libraries. `LocalModel` builds everything else on it."""
+"""Scoring and generation, on the little that differs between local libraries. This runs in the worker."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from jinja2 import TemplateError
+from llguidance import LLTokenizer
 
-from telltale.backends.protocol import BackendError
-
-if TYPE_CHECKING:
-    from llguidance import LLTokenizer
-
-MANIFEST = "telltale.json"
+from telltale.backends.local.decoding import Decoder, Logits, grammar_of, softmax
+from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema
+from telltale.errors import TelltaleError
 
 LARGEST_CONTEXT = 6144
 """Room for the definitions, a whole section and the reply. A model's full context could take gigabytes."""
 
-Logits = NDArray[np.float32]
 Messages = list[dict[str, str]]
+Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
-class Description:
-    context_size: int
-    batch_size: int
-    manifest: Path | None
+class Runtime(ABC):
+    def __init__(self, vocabulary: LLTokenizer, context_size: int, batch_size: int, manifest: Path | None) -> None:
+        self.vocabulary, self.batch_size, self.manifest = vocabulary, batch_size, manifest
+        self.context_size = min(context_size, LARGEST_CONTEXT)
+        special = filter(vocabulary.is_special_token, range(vocabulary.vocab_size))
+        markers = [marker for token in special if len(marker := vocabulary.decode_str([token])) > 1]
+        self._marker_start = re.compile(f"(?={'|'.join(map(re.escape, markers)) or '(?!)'})(.)")
 
-
-class Runtime(Protocol):
-    description: Description
-    vocabulary: "LLTokenizer"
-    endings: Sequence[int]
-    """The tokens that end a reply."""
-
+    @abstractmethod
     def render(self, messages: Messages) -> str:
         """The chat in the model's own template, up to where its reply begins."""
 
+    @abstractmethod
     def encode(self, chat: str) -> list[int]:
         """Tokens, with the spellings of chat markers read as markers."""
 
+    @abstractmethod
     def next_logits(self, rows: Sequence[list[int]]) -> Logits:
         """The scores for the token after each row. A start that it shares with the last call is not read again."""
 
+    def count_tokens(self, text: str) -> int:
+        return len(self.encode(self._inert(text)))
 
-def manifest_path(model: Path) -> Path:
-    """Where the manifest of a model's folder or GGUF file belongs."""
-    return model / MANIFEST if model.is_dir() else model.with_suffix(f".{MANIFEST}")
+    def generate(
+        self, prompts: Sequence[Prompt], max_tokens: int, schema: Schema | None, sampling: Sampling | None
+    ) -> list[Reply]:
+        grammar = grammar_of(schema) if schema else None
+        replies = []
+        for batch in self._batches(prompts):
+            rows = [self.encode(self._chat(prompt)) for prompt in batch]
+            self._check_room(rows, max_tokens)
+            decoders = [Decoder(self.vocabulary, max_tokens, grammar, sampling) for _ in rows]
+            while not all(decoder.finished for decoder in decoders):
+                scores = self._logits([row + decoder.tokens for row, decoder in zip(rows, decoders, strict=True)])
+                for decoder, logits in zip(decoders, scores, strict=True):
+                    if not decoder.finished:
+                        decoder.extend(logits)
+            replies += [decoder.reply() for decoder in decoders]
+        return replies
+
+    def score(self, questions: Sequence[Question]) -> list[Answer]:
+        """A prompt keeps its row in the batch while its questions take turns, so each costs only its lead."""
+        on_prompt: dict[Prompt, list[Question]] = defaultdict(list)
+        for question in questions:
+            on_prompt[question.prompt].append(question)
+        answers = {}
+        for batch in self._batches(list(on_prompt.values())):
+            for turn in range(max(map(len, batch))):
+                asked = [own[min(turn, len(own) - 1)] for own in batch]
+                rows, letters = zip(*map(self._fork, asked), strict=True)
+                self._check_room(rows, 1)
+                for question, tokens, logits in zip(asked, letters, self._logits(rows), strict=True):
+                    chances = dict(zip(question.letters, softmax(logits[tokens]).tolist(), strict=True))
+                    answers[question] = Answer(max(chances, key=chances.__getitem__), chances)
+        return [answers[question] for question in questions]
+
+    def _fork(self, question: Question) -> tuple[list[int], list[int]]:
+        """The tokens up to where the possible answers part, and each answer's next token."""
+        opening = self._chat(question.prompt) + question.lead + " " * question.lead.endswith(":")
+        answers = [self.encode(opening + letter) for letter in question.letters]
+        fork = min(shared_length(*answers), len(answers[0]) - 1)
+        return answers[0][:fork], [answer[fork] for answer in answers]
+
+    def _chat(self, prompt: Prompt) -> str:
+        system, user = self._inert(prompt.system), self._inert(prompt.user)
+        try:
+            return self.render([{"role": "system", "content": system}, {"role": "user", "content": user}])
+        except (TemplateError, ValueError):  # Some models' templates refuse a system message.
+            return self.render([{"role": "user", "content": f"{system}\n\n{user}"}])
+
+    def _inert(self, text: str) -> str:
+        """`text` with a space inside anything that spells one of the model's chat markers, so that it stays text."""
+        return self._marker_start.sub(r"\1 ", text.encode(errors="replace").decode())
+
+    def _logits(self, rows: Sequence[list[int]]) -> Logits:
+        logits = self.next_logits(rows)
+        if np.isnan(logits).any():
+            raise ValueError("its output is not a number, so its weights are probably damaged.")
+        return logits
+
+    def _batches(self, items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+        return (items[start : start + self.batch_size] for start in range(0, len(items), self.batch_size))
+
+    def _check_room(self, rows: Sequence[list[int]], reply: int) -> None:
+        needed, room = max(map(len, rows)) + reply, self.context_size
+        if needed > room:
+            raise TelltaleError("too_long", f"The request needs {needed:,} tokens, and the model takes {room:,}.")
 
 
 def shared_length(*rows: Sequence[int]) -> int:

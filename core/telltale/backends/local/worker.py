@@ -1,16 +1,25 @@
-"""The child process that hosts a local model. It ends the moment that its parent does, even in mid-computation."""
+"""The child process that hosts a local model, and why it failed. It ends with its parent, even in mid-computation."""
 
 import os
 import pickle
 import pkgutil
+import re
+import signal
 import sys
+import textwrap
 import threading
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
-from telltale.backends.local.faults import explained
+from telltale.backends.protocol import BackendError
+from telltale.errors import TelltaleError
 
 _FLAG = "--model-worker"
+_NO_MEMORY = re.compile(
+    r"out of memory|MemoryError|bad_alloc|(?:failed to|unable to|can't|cannot) allocate|insufficient memory", re.I
+)
+_ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)  # The second is Windows' status.
+_KILLED = -9
 
 
 def command() -> list[str]:
@@ -35,23 +44,35 @@ def serve() -> None:
     requests: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
 
-    name, runtime, settings = requests.get()
     model = None
     while True:
-        method, arguments = requests.get()
+        (name, runtime, settings), request = requests.get()
         try:
-            model = model or _load(runtime, settings)
-            result = getattr(model, method)(*arguments)
+            model = model or pkgutil.resolve_name(runtime)(*settings)
+            result = request(model)
         except Exception as error:
-            result = explained(name, error, loaded=model is not None)
+            result = _explained(name, error, loaded=model is not None)
         pickle.dump(result, outgoing)
         outgoing.flush()
 
 
-def _load(runtime: str, settings: tuple[object, ...]) -> object:
-    from telltale.backends.local.model import LocalModel
-
-    return LocalModel(pkgutil.resolve_name(runtime)(*settings))
+def death(name: str, status: int, log: str) -> BackendError:
+    """What to tell the user of a worker that ended with this exit status, after writing `log`."""
+    if status in _ILLEGAL_INSTRUCTION:
+        return BackendError(
+            "unsupported_cpu",
+            f"{name} crashed on an illegal instruction: its library was built for another processor. "
+            "Reinstall the library on this computer.",
+        )
+    if _NO_MEMORY.search(log):
+        return _out_of_memory(name)
+    if status == _KILLED:
+        return BackendError(
+            "killed", f"The system ended {name}, most likely for lack of memory. Close programs or use a smaller model."
+        )
+    cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+    said = [line for line in log.splitlines() if re.search("error|assert", line, re.IGNORECASE)]
+    return BackendError("crashed", f"{name} crashed ({cause})" + (f": {_short(said[-1])}" if said else "."))
 
 
 def _listen(incoming: BinaryIO, requests: "SimpleQueue[Any]") -> None:
@@ -61,3 +82,25 @@ def _listen(incoming: BinaryIO, requests: "SimpleQueue[Any]") -> None:
             requests.put(pickle.load(incoming))
     finally:
         os._exit(0)
+
+
+def _explained(name: str, error: Exception, *, loaded: bool) -> TelltaleError:
+    """What to tell the user of an exception in the worker."""
+    if isinstance(error, TelltaleError):
+        return error
+    if _NO_MEMORY.search(f"{type(error).__name__} {error}"):
+        return _out_of_memory(name)
+    cause = _short(str(error) or type(error).__name__)
+    if loaded:
+        return BackendError("model_failed", f"{name} failed: {cause}")
+    return BackendError("bad_model", f"{name} could not be loaded: {cause}")
+
+
+def _out_of_memory(name: str) -> BackendError:
+    return BackendError(
+        "out_of_memory", f"There is not enough memory for {name}. Close other programs, or use a smaller model."
+    )
+
+
+def _short(message: str) -> str:
+    return textwrap.shorten(message, 240, placeholder="…")

@@ -10,9 +10,9 @@ from itertools import islice
 from telltale.backends.protocol import BackendError, LanguageModel, stopped
 from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.engines.engine import Engine
-from telltale.engines.llm import rewriting
-from telltale.engines.llm.reader import Reader
-from telltale.engines.llm.reading import STAGES, Reading, read
+from telltale.engines.llm import grounding
+from telltale.engines.llm.deep_read import STAGES, DeepRead, run_stages
+from telltale.engines.llm.prompter import Prompter
 from telltale.engines.section import Options, SectionResult
 from telltale.engines.whole_text import assemble
 from telltale.errors import TelltaleError
@@ -29,7 +29,7 @@ class LLMEngine(Engine):
         self._backend = backend
         self._model = model
         self._builtin = builtin
-        self._reader: Reader | None = None
+        self._prompter: Prompter | None = None
         self._preparing = threading.Lock()
         self._closed = False
 
@@ -38,12 +38,12 @@ class LLMEngine(Engine):
         return Backend(self._backend, self._model.name)
 
     def read(self, sections: Sequence[Section], options: Options) -> Iterator[tuple[float, Sequence[SectionResult]]]:
-        readings = self._readings(sections, options)
-        for number, reading in enumerate(readings):
-            for stage in read([reading], self._prepared()[0]):
-                if (share := (number + stage / STAGES) / len(readings)) < 1:
-                    yield share, [replace(each.result, caveats=frozenset({"unfinished"})) for each in readings]
-        yield 1, _finished(readings)
+        reads = self._reads(sections, options)
+        for number, read in enumerate(reads):
+            for stage in run_stages([read], self._prepared()[0]):
+                if (share := (number + stage / STAGES) / len(reads)) < 1:
+                    yield share, [replace(each.result, caveats=frozenset({"unfinished"})) for each in reads]
+        yield 1, _finished(reads)
 
     def analyze_all(
         self, texts: Iterable[str], *, kind: Kind | None = None, explain: bool = True
@@ -65,8 +65,8 @@ class LLMEngine(Engine):
             pool.shutdown(wait=False)
 
     def rewrite(self, sentence: str) -> str:
-        check_text(sentence)
-        return rewriting.rewrite(self._prepared()[0], sentence)
+        original = " ".join(check_text(sentence).encode(errors="replace").decode().split())
+        return grounding.faithful(self._prepared()[0].rewrite(original), original)
 
     def close(self) -> None:
         self._closed = True
@@ -77,36 +77,36 @@ class LLMEngine(Engine):
         size = self._model.batch_size
         try:
             parsed = [parse(check_text(text), kind) for text in texts]
-            by_text = [self._readings(each.sections, Options(kind, explain)) for each in parsed]
-            readings = [reading for own in by_text for reading in own]
-            for start in range(0, len(readings), size):
-                deque(read(readings[start : start + size], self._prepared()[0]), maxlen=0)
+            by_text = [self._reads(each.sections, Options(kind, explain)) for each in parsed]
+            reads = [read for own in by_text for read in own]
+            for start in range(0, len(reads), size):
+                deque(run_stages(reads[start : start + size], self._prepared()[0]), maxlen=0)
         except BackendError:
             raise
         except TelltaleError as error:
             return [self._outcome(text, kind, explain) for text in texts] if len(texts) > 1 else [error]
         return [assemble(each, _finished(own), self.backend, kind) for each, own in zip(parsed, by_text, strict=True)]
 
-    def _readings(self, sections: Sequence[Section], options: Options) -> list[Reading]:
-        reader, builtin = self._prepared()
-        readings = []
+    def _reads(self, sections: Sequence[Section], options: Options) -> list[DeepRead]:
+        prompter, builtin = self._prepared()
+        reads = []
         for section in sections:
             self._check_open()
-            readings.append(Reading(builtin.result(section, options), reader, options.explain))
-        return readings
+            reads.append(DeepRead(builtin.result(section, options), prompter, options.explain))
+        return reads
 
-    def _prepared(self) -> tuple[Reader, BuiltinEngine]:
+    def _prepared(self) -> tuple[Prompter, BuiltinEngine]:
         with self._preparing:
             self._check_open()
-            self._reader = self._reader or Reader.of(self._model)
+            self._prompter = self._prompter or Prompter.of(self._model)
             self._builtin = self._builtin or BuiltinEngine.load()
-            return self._reader, self._builtin
+            return self._prompter, self._builtin
 
     def _check_open(self) -> None:
         if self._closed:
             raise stopped()
 
 
-def _finished(readings: Sequence[Reading]) -> list[SectionResult]:
-    in_pieces = {"not_compared"} if sum(len(each.passages) for each in readings) > 1 else set()
-    return [replace(each.result, caveats=frozenset(each.caveats | in_pieces)) for each in readings]
+def _finished(reads: Sequence[DeepRead]) -> list[SectionResult]:
+    in_pieces = {"not_compared"} if sum(len(each.chunks) for each in reads) > 1 else set()
+    return [replace(each.result, caveats=frozenset(each.caveats | in_pieces)) for each in reads]

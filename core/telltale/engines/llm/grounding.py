@@ -1,4 +1,4 @@
-"""A model's claims become findings and verdicts only as far as the text bears them out."""
+"""A model's claims become findings, verdicts and rewrites only as far as the text bears them out."""
 
 import re
 import textwrap
@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from telltale.coach.detection import Detection
-from telltale.engines.llm.reader import Opinion
+from telltale.engines.llm.prompter import Opinion
 from telltale.engines.llm.replies import LONGEST_EXPLANATION, Claim, Reason
 from telltale.engines.section import SectionResult, quotation
 from telltale.engines.verdicts import MOST_QUOTATIONS, modelled_verdict
+from telltale.errors import TelltaleError
 from telltale.report import Verdict
 from telltale.taxonomy import Form, Kind, Label, Tic
 from telltale.text.anchoring import Anchors
@@ -21,6 +22,9 @@ from telltale.wording import say
 _FEWEST_WORDS = 3
 _QUOTED = re.compile(r""""([^"]+)"|(?<!\w)'((?:[^']|(?<=\w)'(?=\w))+)'(?!\w)""")
 _ACCUSATION = re.compile(r"\b(?:lie[sd]?|lying|liar|dishonest|madman|insane|crazy|delusional)\b", re.IGNORECASE)
+_SPELLED = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+_FIGURE = re.compile(rf"https?://\S*\w|\d+(?:[.,:]\d+)*|\b(?:{_SPELLED}|hundred|thousand|million)\b")
+_NAME = re.compile(r"(?<=[\w,;] )(?!I\b)[^\W\d_a-z]\w+")
 
 
 def detections(first: SectionResult, anchors: Anchors, claims: Sequence[Claim]) -> Iterator[Detection]:
@@ -62,6 +66,25 @@ def explained(verdict: Verdict, anchors: Anchors, reason: Reason, kind: Kind | N
         return verdict
     step = "" if verdict.label is Label.NONE else f" {say(f'labels.{verdict.label}.step', kind)}"
     return replace(verdict, explanation=why + step)
+
+
+def faithful(rewritten: str, original: str) -> str:
+    """A rewrite is refused if it changes a name, a number or a link."""
+    if not any(map(str.isalpha, rewritten)) or rewritten == original:
+        raise TelltaleError("no_better", "The model found no better wording for this sentence.")
+    if changed := _lacking(original, rewritten) or _lacking(rewritten, original):
+        raise TelltaleError("changed_facts", f"The model's rewrite changed a fact (“{changed}”), so it is not offered.")
+    return rewritten
+
+
+def _lacking(these: str, those: str) -> str | None:
+    """A number, link or name in `these` that is not in `those`."""
+    figures, present = set(_FIGURE.findall(those.lower())), set(re.findall(r"\w+", those.lower()))
+    lacking = [
+        *(figure for figure in _FIGURE.findall(these.lower()) if figure not in figures),
+        *(name for name in _NAME.findall(these) if name.istitle() and name.lower() not in present),
+    ]
+    return lacking[0] if lacking else None
 
 
 def _checked(explanation: str, anchors: Anchors) -> str:

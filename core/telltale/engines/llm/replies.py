@@ -2,81 +2,74 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter, with_config
 
 from telltale.backends.protocol import Reply, Schema
 from telltale.engines.verdicts import MOST_QUOTATIONS
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Tic
 
-LONGEST_EXPLANATION = 200
+LONGEST_QUOTE, LONGEST_CONTEXT, LONGEST_EXPLANATION = 160, 200, 200
 
 Shape = TypeVar("Shape")
 
+# Bounds are asked for and not checked: a reply from a server that ignores them is still of use.
+_Quote = Annotated[str, Field(json_schema_extra={"maxLength": LONGEST_QUOTE})]
+_Explanation = Annotated[str, Field(json_schema_extra={"maxLength": LONGEST_EXPLANATION})]
+_strict = with_config(json_schema_extra={"additionalProperties": False})
 
+
+@_strict
 @dataclass(frozen=True)
 class Claim:
-    """A tic as the model reports it, before anything is checked against the text."""
+    """A tic as the model reports it."""
 
-    context: str
-    quote: str
+    context: Annotated[str, Field(json_schema_extra={"maxLength": LONGEST_CONTEXT})]
+    quote: _Quote
     tic: Tic
-    conflicts_with: str
-    explanation: str
+    conflicts_with: _Quote
+    explanation: _Explanation
 
 
+@_strict
 @dataclass(frozen=True)
 class Claims:
     tics: tuple[Claim, ...]
 
 
+@_strict
 @dataclass(frozen=True)
 class Reason:
-    quotes: tuple[str, ...]
-    explanation: str
+    quotes: Annotated[tuple[_Quote, ...], Field(json_schema_extra={"maxItems": MOST_QUOTATIONS})]
+    explanation: _Explanation
 
 
+@_strict
 @dataclass(frozen=True)
 class Rewrite:
     rewrite: str
 
 
-def claims_schema(most: int) -> Schema:
-    claim = _object(
-        context=_string(200),
-        quote=_string(160),
-        tic={"type": "string", "enum": [tic.value for tic in Tic]},
-        conflicts_with=_string(120),
-        explanation=_string(LONGEST_EXPLANATION),
-    )
-    return _object(tics={"type": "array", "items": claim, "maxItems": most})
+def schema_of(shape: type[Shape], **bounds: dict[str, Any]) -> Schema:
+    """`bounds` are more keywords for the fields that they name."""
+    schema = TypeAdapter(shape).json_schema()
+    for name, keywords in bounds.items():
+        schema["properties"][name] |= keywords
+    definitions = {f"#/$defs/{name}": each for name, each in schema.pop("$defs", {}).items()}
 
+    def inlined(node: Any) -> Any:  # Not every server follows a reference.
+        return json.loads(json.dumps(node), object_hook=lambda x: inlined(definitions[x["$ref"]]) if "$ref" in x else x)
 
-def reason_schema() -> Schema:
-    quotes = {"type": "array", "items": _string(160), "maxItems": MOST_QUOTATIONS}
-    return _object(quotes=quotes, explanation=_string(LONGEST_EXPLANATION))
-
-
-def rewrite_schema(longest: int) -> Schema:
-    return _object(rewrite=_string(longest))
+    return dict(inlined(schema))
 
 
 def parse(reply: Reply, shape: type[Shape]) -> Shape:
     if not reply.complete:
         raise TelltaleError("cut_off", "The model's reply was cut off before its end. Try a shorter text.")
     try:
-        return TypeAdapter(shape).validate_python(json.loads(reply.text, strict=False))
+        return TypeAdapter(shape).validate_python(json.loads(reply.text, strict=False))  # Models leave line breaks raw.
     except (RecursionError, ValueError):
-        raise TelltaleError(
-            "malformed_reply", "The model's reply was not in the form asked for. Try another model."
-        ) from None
-
-
-def _object(**fields: Schema) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
-def _string(longest: int) -> Schema:
-    return {"type": "string", "maxLength": longest}
+        message = "The model's reply was not in the form asked for. Try another model."
+        raise TelltaleError("malformed_reply", message) from None

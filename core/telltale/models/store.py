@@ -7,9 +7,9 @@ from enum import StrEnum
 from pathlib import Path
 
 from telltale.errors import TelltaleError
-from telltale.models.catalogue import Entry
+from telltale.models.catalogue import Listing, catalogue
 from telltale.models.download import OnTransfer, download, exclusive, unfinished
-from telltale.storage import SharedFile
+from telltale.storage import SharedFile, data_folder
 
 _VERSION = 1
 _MAGIC = b"GGUF"
@@ -23,14 +23,14 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Model:
+class StoredModel:
     """A catalogue entry or, where `entry` is None, a file that the user added."""
 
     name: str
     path: Path
     state: State
     on_disk: int
-    entry: Entry | None = None
+    entry: Listing | None = None
 
     @property
     def title(self) -> str:
@@ -50,27 +50,28 @@ class _AddedModels:
     models: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Shelf:
-    """Downloads live in `folder`. An added file stays where the user keeps it."""
+class ModelStore:
+    """Downloads live in a data folder, by default the user's. An added file stays where the user keeps it."""
 
-    folder: Path
-    entries: tuple[Entry, ...]
+    def __init__(self, home: Path | None = None) -> None:
+        self.folder = (home or data_folder()) / "models"
+        self.entries = catalogue()
 
-    def models(self) -> list[Model]:
+    def models(self) -> list[StoredModel]:
         return [*self.listed(), *(_own(name, Path(path)) for name, path in self._added().refresh().models.items())]
 
-    def listed(self) -> list[Model]:
+    def listed(self) -> list[StoredModel]:
         """The catalogue's models alone. Unlike `models`, this cannot fail."""
         return [self._listed(entry) for entry in self.entries]
 
-    def find(self, name: str) -> Model:
+    def find(self, name: str) -> StoredModel:
         models = {model.name: model for model in self.models()}
         if name not in models:
             raise TelltaleError("unknown_model", f"{name!r} is no model. Use one of: {', '.join(models)}.")
         return models[name]
 
     def resolve(self, name_or_path: str | None) -> Path:
+        """The GGUF file for a catalogue name, an added name or a path. None means the catalogue's default."""
         name = self.entries[0].name if name_or_path is None else name_or_path
         model = next((each for each in self.models() if each.name == name), None)
         if model is None:
@@ -85,14 +86,14 @@ class Shelf:
             raise TelltaleError("not_downloaded", message)
         return model.path
 
-    def download(self, name: str, on_transfer: OnTransfer) -> Model:
+    def download(self, name: str, on_transfer: OnTransfer) -> StoredModel:
         model = self.find(name)
         if model.entry is None:
             raise TelltaleError("unknown_model", f"{name} is your own file, so there is nothing to download.")
         download(model.entry, model.path, on_transfer)
         return self.find(name)
 
-    def add(self, path: Path, name: str | None = None) -> Model:
+    def add(self, path: Path, name: str | None = None) -> StoredModel:
         """Give a name to a GGUF file, by default the file's own."""
         path = _expanded(path).absolute()
         name = (path.stem if name is None else name).strip()
@@ -104,7 +105,7 @@ class Shelf:
         self._added().update(lambda added: _AddedModels({**added.models, name: str(path)}))
         return self.find(name)
 
-    def remove(self, name: str) -> Model:
+    def remove(self, name: str) -> StoredModel:
         """Delete a download, whole or not. An added file is only forgotten."""
         model = self.find(name)
         if model.entry is None:
@@ -118,20 +119,20 @@ class Shelf:
             raise TelltaleError("unwritable", f"{model.path} could not be deleted: {error.strerror}.") from error
         return model
 
-    def _listed(self, entry: Entry) -> Model:
+    def _listed(self, entry: Listing) -> StoredModel:
         path = self.folder / entry.file
         if _size(path) == entry.size:
-            return Model(entry.name, path, State.READY, entry.size, entry)
+            return StoredModel(entry.name, path, State.READY, entry.size, entry)
         fetched = _size(unfinished(path))
-        return Model(entry.name, path, State.PARTIAL if fetched else State.ABSENT, fetched, entry)
+        return StoredModel(entry.name, path, State.PARTIAL if fetched else State.ABSENT, fetched, entry)
 
     def _added(self) -> SharedFile[_AddedModels]:
         return SharedFile(self.folder / "added.json", _VERSION, _AddedModels({}))
 
 
-def _own(name: str, path: Path) -> Model:
+def _own(name: str, path: Path) -> StoredModel:
     size = _size(path)
-    return Model(name, path, State.READY if size else State.MISSING, size)
+    return StoredModel(name, path, State.READY if size else State.MISSING, size)
 
 
 def _expanded(path: str | Path) -> Path:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from telltale import TelltaleError
-from telltale.backends.endpoints import parse_endpoint
+from telltale.endpoints import parse_endpoint
 
 
 @pytest.mark.parametrize("rest", ["", "/", "/v1", "/v1/ \n", "/v1/chat/completions", ":443/v1"])

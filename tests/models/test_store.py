@@ -4,19 +4,18 @@ import shutil
 import pytest
 
 from telltale import TelltaleError
-from telltale.models import open_shelf, resolve
 from telltale.models.catalogue import catalogue
-from telltale.models.shelf import State
+from telltale.models.store import ModelStore, State
 
 pytest_plugins = ["tests.stand_ins"]
 
 
 def download(hub, on_transfer=lambda _: None):
-    return open_shelf().download(hub.entry.name, on_transfer)
+    return ModelStore().download(hub.entry.name, on_transfer)
 
 
 def state(hub):
-    return open_shelf().find(hub.entry.name).state
+    return ModelStore().find(hub.entry.name).state
 
 
 @pytest.fixture
@@ -36,7 +35,7 @@ def test_every_catalogue_entry_is_pinned():
 
 def test_a_model_that_is_not_downloaded_names_the_command_and_fetches_nothing(hub):
     with pytest.raises(TelltaleError, match=f"telltale models download {hub.entry.name}"):
-        resolve(None)
+        ModelStore().resolve(None)
     assert not hub.starts
 
 
@@ -46,7 +45,7 @@ def test_a_download_shows_progress_and_becomes_the_default(hub):
     fetched = [each.done for each in seen if not each.checking]
     assert fetched == sorted(fetched)
     assert (fetched[0], fetched[-1], seen[-1].checking) == (0, hub.entry.size, True)
-    assert resolve(None).read_bytes() == hub.model
+    assert ModelStore().resolve(None).read_bytes() == hub.model
     download(hub)
     assert hub.starts == [0]
 
@@ -55,9 +54,9 @@ def test_a_download_cut_off_is_not_usable_and_resumes_where_it_broke(hub):
     hub.cut_at = hub.entry.size * 2 // 5
     with pytest.raises(TelltaleError, match=r"failed with (3\d|40)% .* resume"):
         download(hub)
-    kept = open_shelf().find(hub.entry.name).on_disk
+    kept = ModelStore().find(hub.entry.name).on_disk
     with pytest.raises(TelltaleError, match="partly downloaded"):
-        resolve(None)
+        ModelStore().resolve(None)
     hub.cut_at = None
     assert download(hub).path.read_bytes() == hub.model
     assert hub.starts[-1] == kept > 0
@@ -101,7 +100,7 @@ def test_a_full_disk_is_found_before_downloading(hub, monkeypatch, tmp_path):
 def test_a_second_window_cannot_disturb_a_download(hub):
     def meddle(transfer):
         if transfer.checking:
-            for action in (lambda: download(hub), lambda: open_shelf().remove(hub.entry.name)):
+            for action in (lambda: download(hub), lambda: ModelStore().remove(hub.entry.name)):
                 with pytest.raises(TelltaleError, match="being downloaded"):
                     action()
 
@@ -110,31 +109,31 @@ def test_a_second_window_cannot_disturb_a_download(hub):
 
 def test_removing_a_download_frees_the_disk(hub):
     path = download(hub).path
-    open_shelf().remove(hub.entry.name)
+    ModelStore().remove(hub.entry.name)
     assert not path.exists()
 
 
 def test_an_own_file_is_found_by_name_or_path_and_is_never_deleted(own):
-    open_shelf().add(own)
-    assert resolve("mine") == resolve(str(own)) == own
-    open_shelf().remove("mine")
+    ModelStore().add(own)
+    assert ModelStore().resolve("mine") == ModelStore().resolve(str(own)) == own
+    ModelStore().remove("mine")
     assert own.exists()
     with pytest.raises(TelltaleError, match="neither a GGUF file nor"):
-        resolve("mine")
+        ModelStore().resolve("mine")
 
 
 def test_an_own_file_that_moved_says_so_and_can_be_added_again(own):
-    open_shelf().add(own)
+    ModelStore().add(own)
     moved = own.rename(own.with_name("moved.gguf"))
     with pytest.raises(TelltaleError, match="no longer at"):
-        resolve("mine")
-    open_shelf().add(moved, "mine")
-    assert resolve("mine") == moved
+        ModelStore().resolve("mine")
+    ModelStore().add(moved, "mine")
+    assert ModelStore().resolve("mine") == moved
 
 
 def test_adding_refuses_a_taken_name_and_a_file_that_is_no_model(own):
     with pytest.raises(TelltaleError, match="already called"):
-        open_shelf().add(own, catalogue()[0].name)
+        ModelStore().add(own, catalogue()[0].name)
     own.write_text("<html>Sign in to download</html>")
     with pytest.raises(TelltaleError, match="not a GGUF model"):
-        open_shelf().add(own)
+        ModelStore().add(own)
