@@ -33,6 +33,24 @@ def test_a_fix_lands_in_the_right_place_before_the_next_analysis(writer):
     assert writer.editor.text() == "Hello. " + DRAFT.replace("sort of ", "")
 
 
+def test_a_fix_is_not_made_on_words_that_were_typed_since(writer):
+    writer.paste("I think we saved a week.")
+    writer.type("that in May ", at=len("I think "))
+    typed = writer.editor.text()
+    writer.press("F8")
+    writer.click(writer.popup.fix)
+    assert (writer.editor.text(), "have changed" in writer.news) == (typed, True)
+
+
+def test_find_takes_straight_and_curly_marks_alike_and_all_else_literally(writer):
+    writer.paste('I don’t (say) “no”. I DON\'T (say) "no". I dont say no.')
+    bar = writer.window.page.find_bar
+    bar.wanted.setText('don\'t (say) "no"')
+    bar.replacement.setText("agree")
+    bar.replace_all()
+    assert writer.editor.text() == "I agree. I agree. I dont say no."
+
+
 def test_a_dismissal_survives_edits_and_a_restart_and_can_be_undone(launch):
     first = launch()
     first.paste(DRAFT)
@@ -47,15 +65,12 @@ def test_a_dismissal_survives_edits_and_a_restart_and_can_be_undone(launch):
     assert second.highlights == ["I think", "sort of"]
 
 
-def test_two_windows_do_not_lose_each_others_dismissals(launch, qtbot):
+def test_two_windows_do_not_lose_each_others_preferences(launch):
     first, second = launch(), launch()
-    for writer in (second, first):
-        writer.window.activateWindow()
-        qtbot.waitUntil(writer.window.isActiveWindow)
-        writer.paste(DRAFT)
-        writer.press("F8")
-        writer.click(writer.popup.keep)
-    assert len(launch().window.store.now.dismissals) == 2
+    second.choose("Dark")
+    first.choose("Zoom in")
+    now = launch().window.store.now
+    assert (now.appearance, now.zoom) == ("dark", 1)
 
 
 def test_shift_and_enter_make_an_ordinary_line_break(writer):

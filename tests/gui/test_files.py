@@ -7,6 +7,8 @@ import sys
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
 
+from telltale import storage
+
 KILLED_WHILE_TYPING = """
 import os, pathlib, sys
 from PySide6.QtWidgets import QApplication
@@ -17,7 +19,7 @@ app = QApplication([])
 window = MainWindow(data_folder())
 window.files.open(pathlib.Path(sys.argv[1]))
 window.editor.insertPlainText("Maybe. ")
-while not list(data_folder().glob("drafts/*.lock")):
+while not list(data_folder().glob("drafts/*.json")):
     app.processEvents()
 os._exit(9)
 """
@@ -107,3 +109,62 @@ def test_the_draft_comes_back_after_a_kill_but_not_in_two_windows(launch, note):
     assert launch().editor.text() == ""
     writer.choose("Save")
     assert note.read_text() == "Maybe. I paid."
+
+
+def test_every_draft_is_reachable_even_beside_a_damaged_one(launch, home):
+    for name in ("one", "two", "three"):
+        storage.store(home / "drafts" / f"{name}.json", 1, {"text": f"Draft {name}", "path": None})
+    (home / "drafts" / "damaged.json").write_text("{")
+    first, second = launch(), launch()
+    assert "Recovered drafts" in second.news
+    seen = {first.editor.text(), second.editor.text()}
+    second.will_answer("Discard")
+    second.press("Alt+F")
+    second.choose("Untitled: ")
+    assert {*seen, second.editor.text()} == {"Draft one", "Draft two", "Draft three"}
+
+
+def test_saving_a_recovered_draft_does_not_overwrite_a_newer_file(launch, note):
+    subprocess.run([sys.executable, "-c", KILLED_WHILE_TYPING, note], env=os.environ, timeout=120)
+    note.write_text("I paid twice.")
+    writer = launch(note)
+    writer.will_answer("Keep both")
+    writer.choose("Save")
+    assert (note.read_text(), note.with_name("note (2).txt").read_text()) == ("I paid twice.", "Maybe. I paid.")
+
+
+def test_an_unedited_text_follows_its_file_and_an_edited_one_is_warned(launch, note):
+    reading, editing = launch(note), launch(note)
+    editing.type("So. ", at=0)
+    note.write_text("I paid twice.")
+    editing.until(lambda: "changed outside" in editing.news and reading.editor.text() == "I paid twice.")
+    assert (editing.editor.text(), reading.window.isWindowModified()) == ("So. I paid.", False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "on_disk", "shown"),
+    [
+        ("Cancel", ["One. I paid."], "Two. I paid."),
+        ("Keep both", ["One. I paid.", "Two. I paid."], "Two. I paid."),
+        ("Reload", ["One. I paid."], "One. I paid."),
+        ("Overwrite", ["Two. I paid."], "Two. I paid."),
+    ],
+)
+def test_saving_over_another_windows_work_asks_first(launch, note, answer, on_disk, shown):
+    first, second = launch(note), launch(note)
+    first.type("One. ", at=0)
+    second.type("Two. ", at=0)
+    first.choose("Save")
+    second.will_answer(answer)
+    second.choose("Save")
+    assert (sorted(each.read_text() for each in note.parent.glob("*.txt")), second.editor.text()) == (on_disk, shown)
+    if answer == "Reload":
+        second.choose("Undo")
+        assert (second.editor.text(), second.window.isWindowModified()) == ("Two. I paid.", True)
+
+
+def test_closing_asks_if_the_file_has_gone(launch, note):
+    writer = launch(note)
+    note.unlink()
+    writer.will_answer("Save")
+    assert (writer.window.close(), note.read_text()) == (True, "I paid.")

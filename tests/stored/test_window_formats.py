@@ -3,10 +3,13 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from telltale import Kind, Tic
 from telltale.dismissals import view
+from telltale.text.prose import Role
+from telltale_app.gui.state.drafts import DraftStore, UnsavedDraft
 from telltale_app.gui.state.preferences import Appearance, PreferenceStore
-from telltale_app.gui.state.recovery import DraftStore, UnsavedDraft
 
 HERE = Path(__file__).parent
 
@@ -24,9 +27,11 @@ def test_preferences_of_version_1(tmp_path, engine):
     assert [each.quote for each in view(engine.analyze(text), now.dismissals, None).report.findings] == ["Maybe"]
 
 
-def test_a_draft_of_version_1(tmp_path):
+@pytest.mark.parametrize(
+    ("version", "more"), [(1, {}), (2, {"digest": "9f" * 32, "stretches": ((Role.HEADING, (0, 15)),)})]
+)
+def test_a_draft_of_each_version(tmp_path, version, more):
     (tmp_path / "drafts").mkdir()
-    shutil.copy(HERE / "draft-1.json", tmp_path / "drafts")
-    assert DraftStore(tmp_path).recover(None) == UnsavedDraft(
-        "Unsaved words 🙂\nand a second line.", "letters/spring.txt"
-    )
+    shutil.copy(HERE / f"draft-{version}.json", tmp_path / "drafts")
+    (draft,) = DraftStore(tmp_path).orphans(pytest.fail).values()
+    assert draft == UnsavedDraft("Unsaved words 🙂\nand a second line.", "letters/spring.txt", **more)

@@ -8,6 +8,8 @@ from PySide6.QtGui import QTextCursor
 
 from telltale import Kind, Report, TelltaleError, Tic
 from telltale.dismissals import View, view
+from telltale.text.prose import Stretch
+from telltale.text.ranges import Excerpt, Range
 from telltale.wording import say
 from telltale_app.gui.editor import Editor, selected_text
 from telltale_app.gui.marks import Offsets
@@ -71,8 +73,13 @@ class Checker(QObject):
         return self.shown is not None and self.shown.share == 1 and self.shown.view.report.text == self._text
 
     def subject(self) -> Subject:
-        text = selected_text(self._selection) if self._selection else self._editor.text()
-        return Subject(text, self._store.now.kind)
+        text, kind = self._editor.text(), self._store.now.kind
+        stretches = self._editor.stretches.of(text)
+        if self._selection is None:
+            return Subject(text, kind, stretches)
+        chosen = Range(*map(Offsets(text).from_qt, (self._selection.selectionStart(), self._selection.selectionEnd())))
+        inside = [Stretch(role, Excerpt([chosen]).inside(*span)) for role, span in stretches if span.overlaps(chosen)]
+        return Subject(chosen.of(text), kind, inside)
 
     def warm_up(self) -> None:
         self._task.start(lambda _: self.live.engine())

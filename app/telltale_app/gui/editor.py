@@ -1,7 +1,7 @@
 """The page. Highlights are painted behind the text, so they touch neither the document nor its undo history."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QRectF, Signal
@@ -20,7 +20,10 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from telltale import Fix
 from telltale.limits import MAX_CHARACTERS
+from telltale.text.prose import Stretch
+from telltale.wording import say
 from telltale_app.gui.marks import Mark, Marks, Offsets
+from telltale_app.gui.state.stretches import Stretches
 from telltale_app.gui.theme import current_theme, paint_highlight
 
 # Qt's fast editor takes its line spacing from the font, so the roomiest come first.
@@ -28,6 +31,7 @@ _FAMILIES = ["Noto Serif", "Iowan Old Style", "Sitka Text", "Georgia", "DejaVu S
 _POINT_SIZE = 13
 _COLUMN_CHARACTERS = 68
 _MARGIN = 24
+_FIX_CONTEXT = 12  # Characters on each side, which decide its capitals, commas and articles.
 
 
 class Editor(QPlainTextEdit):
@@ -45,7 +49,7 @@ class Editor(QPlainTextEdit):
         self.setAccessibleName("Your text")
         self.setMouseTracking(True)
         self.setPlaceholderText("Paste or type a review, cover letter, essay or story…")
-        self.marks = Marks()
+        self.marks, self.stretches = Marks(), Stretches()
         self.set_zoom(0)
         self.document().contentsChange.connect(self._follow_edit)
 
@@ -53,10 +57,22 @@ class Editor(QPlainTextEdit):
         """Unlike `toPlainText`, this keeps no-break spaces."""
         return self.document().toRawText().replace("\u2029", "\n")
 
-    def load(self, text: str) -> None:
+    def load(self, text: str, stretches: Sequence[Stretch] = ()) -> None:
+        self.stretches.set(text, stretches)
         self.setPlainText(text)
         self.document().setModified(False)
+        self.setFocus()
         self.loaded.emit()
+
+    def reload(self, text: str, stretches: Sequence[Stretch]) -> None:
+        """Take another version of the text, as one undo step and without losing the writer's place."""
+        position, scrolled = self.textCursor().position(), self.verticalScrollBar().value()
+        self.stretches.set(text, stretches)
+        self.replace(self._cursor(0, self.document().characterCount() - 1), text)
+        self.document().setModified(False)
+        position = min(position, self.document().characterCount() - 1)
+        self.setTextCursor(self._cursor(position, position))
+        self.verticalScrollBar().setValue(scrolled)
 
     def show_marks(self, marks: Marks) -> None:
         self.marks = marks
@@ -85,11 +101,16 @@ class Editor(QPlainTextEdit):
         self.ensureCursorVisible()
 
     def apply(self, fix: Fix, mark: Mark) -> None:
-        """Make a mark's fix, as one undo step. The mark may have moved since the fix was worked out."""
-        offsets = Offsets(self.text())
+        """Make a mark's fix, as one undo step, unless the words that it was worked out on have been edited since."""
+        text, checked = self.text(), self.marks.text
+        offsets = Offsets(text)
         moved = offsets.from_qt(mark.start) - mark.finding.start
-        cursor = self._cursor(offsets.to_qt(fix.start + moved), offsets.to_qt(fix.end + moved))
-        self.replace(cursor, fix.text)
+        start = max(min(fix.start, mark.finding.start) - _FIX_CONTEXT, 0)
+        end = max(fix.end, mark.finding.end) + _FIX_CONTEXT
+        if start + moved >= 0 and text.startswith(checked[start:end], start + moved):
+            self.replace(self._cursor(offsets.to_qt(fix.start + moved), offsets.to_qt(fix.end + moved)), fix.text)
+        else:
+            self.refused.emit(say("window.fix_outdated"))
 
     def replace(self, cursor: QTextCursor, text: str) -> None:
         cursor.beginEditBlock()
@@ -147,6 +168,7 @@ class Editor(QPlainTextEdit):
             replaces_all = cursor.selectionEnd() - cursor.selectionStart() == self.document().characterCount() - 1
             super().insertFromMimeData(source)
             if replaces_all:
+                self.stretches.set(self.text(), ())
                 self.verticalScrollBar().setValue(0)
                 self.loaded.emit()
 

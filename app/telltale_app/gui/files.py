@@ -1,10 +1,12 @@
 """Opening, saving and exporting, with the questions and the spare copy that keep a text from being lost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from telltale import TelltaleError
 from telltale.documents import SUFFIXES
@@ -12,13 +14,13 @@ from telltale.wording import say
 from telltale_app.gui.checker import Checker
 from telltale_app.gui.dialogs.sheet import choose
 from telltale_app.gui.editor import Editor
-from telltale_app.gui.export_formats import ExportFormat
 from telltale_app.gui.panel.welcome import Sample
-from telltale_app.gui.state.manuscript import Manuscript, as_edited
+from telltale_app.gui.state.drafts import DraftStore, UnsavedDraft
+from telltale_app.gui.state.manuscript import ExportFormat, Manuscript, is_same_file
 from telltale_app.gui.state.preferences import PreferenceStore
-from telltale_app.gui.state.recovery import DraftStore, UnsavedDraft
 
 _SPARE_COPY_MS = 1500
+_WATCH_MS = 700
 
 
 class FileCommands(QObject):
@@ -27,16 +29,28 @@ class FileCommands(QObject):
     def __init__(self, window: QWidget, editor: Editor, checker: Checker, store: PreferenceStore, folder: Path) -> None:
         super().__init__(window)
         self._window, self._editor, self._checker, self._store = window, editor, checker, store
-        self._recovery = DraftStore(folder)
+        self._drafts = DraftStore(folder)
+        self._stamp: tuple[int, ...] | None = None
         self._spare = QTimer(self, singleShot=True, interval=_SPARE_COPY_MS)
         self._spare.timeout.connect(self._keep_spare_copy)
+        # Qt's watcher loses a file that is replaced, as most programs save, and misses changes on a network drive.
+        self._watch = QTimer(self, interval=_WATCH_MS)
+        self._watch.timeout.connect(self._follow_file)
+        self._watch.start()
         editor.edited.connect(lambda: self._spare.isActive() or self._spare.start())
         editor.modificationChanged.connect(window.setWindowModified)
         self._take(Manuscript())
 
+    def start(self, file: Path | None) -> None:
+        """Bring back the text of a window that was killed, that of `file` if one is named, or else open the file."""
+        orphans = self.orphans()
+        wanted = [each for each, draft in orphans.items() if not file or draft.path == str(file.absolute())]
+        if not (wanted and self.recover(wanted[0], orphans[wanted[0]])) and file:
+            self.open(file)
+
     def new(self) -> None:
         if self.let_go():
-            self._load(Manuscript(), "")
+            self._load(Manuscript())
 
     def browse(self) -> None:
         kinds = f"Documents ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
@@ -44,17 +58,11 @@ class FileCommands(QObject):
             self.open(Path(name))
 
     def open(self, path: Path) -> None:
-        if not self.let_go(keep_spare=True):
-            return
-        try:
-            manuscript = Manuscript.open(path.absolute())
-        except TelltaleError as error:
-            self.noted.emit(str(error))
-            return
-        self._recovery.discard()
-        self._load(manuscript, as_edited(manuscript.document.text))
-        self._store.note_file(path)
-        self.noted.emit(" ".join(notice.message for notice in manuscript.document.notices))
+        if self.let_go():
+            with self._noting_faults():
+                self._load(Manuscript.open(path.absolute()))
+                self._store.note_file(path)
+                self._note_with_orphans(*(notice.message for notice in self.manuscript.document.notices))
 
     def open_dropped(self, paths: Sequence[Path]) -> None:
         if len(paths) == 1:
@@ -67,22 +75,19 @@ class FileCommands(QObject):
             self._store.change(kind=sample.kind)
             self._load(Manuscript(), sample.text)
 
-    def recover(self, wanted: Path | None) -> bool:
-        """Bring back the text of a window that was killed: that of the wanted file, or else any."""
-        try:
-            draft = self._recovery.recover(str(wanted.absolute()) if wanted else None)
-        except TelltaleError as error:
-            self.noted.emit(str(error))
+    def orphans(self) -> dict[Path, UnsavedDraft]:
+        return self._drafts.orphans(self.noted.emit)
+
+    def recover(self, orphan: Path, draft: UnsavedDraft) -> bool:
+        if not (self.let_go() and self._drafts.adopt(orphan)):
             return False
-        if draft is None:
-            return False
-        try:
-            manuscript = Manuscript.open(Path(draft.path)) if draft.path else Manuscript()
-        except TelltaleError:  # The file has gone, and the draft is all that is left of it.
-            manuscript = Manuscript()
-        self._load(manuscript, draft.text)
+        manuscript = Manuscript()
+        with suppress(TelltaleError):  # The file has gone, and the draft is all that is left of it.
+            manuscript = replace(Manuscript.open(Path(draft.path)), digest=draft.digest) if draft.path else manuscript
+        self._take(manuscript)
+        self._editor.load(draft.text, draft.stretches)
         self._editor.document().setModified(True)
-        self.noted.emit(say("window.recovered"))
+        self._note_with_orphans(say("window.recovered"))
         return True
 
     def save(self) -> bool:
@@ -103,33 +108,56 @@ class FileCommands(QObject):
         if (shown := self._checker.shown) is None or not self._checker.is_current:
             self.noted.emit(say("window.not_ready" if shown else "window.nothing_to_export"))
         elif path := self._ask_path("Export", export.ending, export.pattern):
-            try:
-                self.manuscript.export(export.make(shown, self.manuscript), path)
-            except TelltaleError as error:
-                self.noted.emit(str(error))
-            else:
+            with self._noting_faults():
+                self.manuscript.export(export, shown.view, path, whole=not shown.selection)
                 self.noted.emit(say("window.exported", path=path))
 
-    def let_go(self, *, keep_spare: bool = False) -> bool:
+    def let_go(self) -> bool:
         """Whether the text may be replaced. Asks first if it has unsaved changes."""
-        if self._is_unsaved():
-            details = say("window.unsaved", name=self.manuscript.name)
-            answer = choose(self._window, "Save your changes?", details, losing=["Discard"], safe="Save")
-            if answer is None or (answer == "Save" and not self.save()):
-                return False
-        if not keep_spare:
-            self._spare.stop()
-            self._recovery.discard()
-        return True
+        if not self._is_unsaved():
+            return True
+        details = say("window.unsaved", name=self.manuscript.name)
+        answer = choose(self._window, "Save your changes?", details, losing=["Discard"], safe="Save")
+        return self.save() if answer == "Save" else answer is not None
+
+    def close(self) -> None:
+        self._spare.stop()
+        self._watch.stop()
+        self._drafts.discard()
 
     def _is_unsaved(self) -> bool:
         document = self._editor.document()
-        return document.isModified() and not (document.isEmpty() and self.manuscript.path is None)
+        if self.manuscript.path is None:
+            return document.isModified() and not document.isEmpty()
+        return document.isModified() or self.manuscript.stamp() is None
 
-    def _load(self, manuscript: Manuscript, text: str) -> None:
+    def _note_with_orphans(self, *news: str) -> None:
+        waiting = [say("window.orphans")] if self.orphans() else []
+        if news or waiting:
+            self.noted.emit(" ".join([*news, *waiting]))
+
+    def _load(self, manuscript: Manuscript, sample: str = "") -> None:
+        self._drafts.discard()
         self._take(manuscript)
-        self._editor.load(text)
-        self._editor.setFocus()
+        self._editor.load(sample or manuscript.document.text, manuscript.document.stretches)
+
+    def _follow_file(self) -> None:
+        if QApplication.activeModalWidget() or (stamp := self.manuscript.stamp()) == self._stamp:
+            return
+        self._stamp = stamp
+        if not self.manuscript.is_outdated():
+            self._keep_spare_copy()  # If the file has gone, this window has the only copy.
+        elif not self._is_unsaved():
+            self._reload()
+        elif self.manuscript.target and self.manuscript.digest:
+            self.noted.emit(say("window.changed.noticed", name=self.manuscript.name))
+
+    def _reload(self) -> None:
+        assert self.manuscript.path
+        with self._noting_faults():
+            self._take(Manuscript.open(self.manuscript.path))
+            self._editor.reload(self.manuscript.document.text, self.manuscript.document.stretches)
+            self.noted.emit(say("window.changed.reloaded", name=self.manuscript.name))
 
     def _take(self, manuscript: Manuscript) -> None:
         self.manuscript = manuscript
@@ -144,24 +172,40 @@ class FileCommands(QObject):
         return chosen
 
     def _save_to(self, path: Path) -> bool:
-        before = self.manuscript.document.encoding
-        try:
+        before, news = self.manuscript.document.encoding, ""
+        if is_same_file(self.manuscript.target, path) and self.manuscript.is_outdated():
+            other = self.manuscript.unused_name()
+            details = say("window.changed.question", name=path.name, other=other.name)
+            heading = say("window.changed.surely" if self.manuscript.digest else "window.changed.perhaps")
+            answer = choose(self._window, heading, details, losing=["Reload", "Overwrite"], safe="Keep both")
+            if answer == "Reload":
+                self._reload()
+            if answer in ("Reload", None):
+                return False
+            if answer == "Keep both":
+                path, news = other, say("window.changed.kept", name=path.name, other=other.name)
+        with self._noting_faults():
             self._take(self.manuscript.saved(self._editor.text(), path))
-        except TelltaleError as error:
-            self.noted.emit(str(error))
-            return False
-        self._editor.document().setModified(False)
-        self._recovery.discard()
-        self._store.note_file(path)
-        self.noted.emit("" if self.manuscript.document.encoding == before else say("window.recoded", old=before))
-        return True
+            self._editor.document().setModified(False)
+            self._drafts.discard()
+            self._store.note_file(path)
+            recoded = "" if self.manuscript.document.encoding == before else say("window.recoded", old=before)
+            self.noted.emit(f"{news} {recoded}".strip())
+            return True
+        return False
 
     def _keep_spare_copy(self) -> None:
-        path = self.manuscript.path
+        if not self._is_unsaved():
+            self._drafts.discard()
+            return
+        path, text = self.manuscript.path, self._editor.text()
+        stretches = self._editor.stretches.of(text)
+        with self._noting_faults():
+            self._drafts.keep(UnsavedDraft(text, str(path) if path else None, self.manuscript.digest, stretches))
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
         try:
-            if self._is_unsaved():
-                self._recovery.keep(UnsavedDraft(self._editor.text(), str(path) if path else None))
-            else:
-                self._recovery.discard()
+            yield
         except TelltaleError as error:
             self.noted.emit(str(error))

@@ -14,7 +14,7 @@ class Offsets:
     """The one place where the code points of a text at `origin` meet Qt's UTF-16 units, of which an emoji is two."""
 
     def __init__(self, text: str, origin: int = 0) -> None:
-        self._origin = origin
+        self.text, self._origin = text, origin
         self._wide = [found.start() for found in _ASTRAL.finditer(text)]
         self._wide_in_qt = [origin + offset + count for count, offset in enumerate(self._wide)]
 
@@ -36,7 +36,8 @@ class Marks:
     """Positions are Qt's. A mark moves with its words, and goes when they are edited."""
 
     def __init__(self, findings: Iterable[Finding] = (), offsets: Offsets | None = None) -> None:
-        to_qt = (offsets or Offsets("")).to_qt
+        offsets = offsets or Offsets("")
+        self.text, to_qt = offsets.text, offsets.to_qt
         self._marks = [Mark(to_qt(finding.start), to_qt(finding.end), finding) for finding in findings]
         self._longest = max((mark.end - mark.start for mark in self._marks), default=0)
 

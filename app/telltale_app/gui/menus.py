@@ -7,12 +7,13 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from telltale.wording import quoted
 from telltale_app.gui.checker import Checker
 from telltale_app.gui.dialogs.guide import show_about, show_guide
 from telltale_app.gui.dialogs.lists import DismissalsDialog, PhrasesDialog
-from telltale_app.gui.export_formats import EXPORTS
 from telltale_app.gui.files import FileCommands
 from telltale_app.gui.page.page import Page
+from telltale_app.gui.state.manuscript import ExportFormat
 from telltale_app.gui.state.preferences import Appearance, PreferenceStore
 from telltale_app.gui.widgets import literal
 
@@ -22,33 +23,27 @@ _ZOOM_STEPS = range(-4, 20)
 
 class Menus:
     def __init__(
-        self,
-        window: QMainWindow,
-        page: Page,
-        files: FileCommands,
-        checker: Checker,
-        store: PreferenceStore,
-        read: QAction,
+        self, window: QMainWindow, page: Page, files: FileCommands, checker: Checker, store: PreferenceStore
     ) -> None:
         self._window, self._page, self._store = window, page, store
         bar = window.menuBar()
         self._file(bar.addMenu("&File"), files)
         self._edit(bar.addMenu("&Edit"))
-        self._check(bar.addMenu("&Check"), checker, read)
+        self._check(bar.addMenu("&Check"), checker)
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
 
     def _file(self, menu: QMenu, files: FileCommands) -> None:
         _add(menu, "&New", files.new, _Key.New)
         self.open = _add(menu, "&Open…", files.browse, _Key.Open)
-        recent = menu.addMenu("Open &recent")
+        recent, drafts = menu.addMenu("Open &recent"), menu.addMenu("Recovered &drafts")
         menu.addSeparator()
         self.save = _add(menu, "&Save", files.save, _Key.Save)
         _add(menu, "Save &as plain text…", files.save_as, "Ctrl+Shift+S")
         corrected = _add(menu, "Save a &corrected copy…", files.save_corrected_copy)
         self.export = menu.addMenu("&Export")
-        for export in EXPORTS:
-            _add(self.export, export.name, partial(files.export, export))
+        for export in ExportFormat:
+            _add(self.export, export.command, partial(files.export, export))
         menu.addSeparator()
         _add(menu, "&Quit", self._window.close, "Ctrl+Q")
 
@@ -58,6 +53,11 @@ class Menus:
             for name in self._store.now.recent_files:
                 _add(recent, literal(name), partial(files.open, Path(name)))
             recent.setEnabled(not recent.isEmpty())
+            drafts.clear()
+            for orphan, draft in files.orphans().items():
+                name = f"{Path(draft.path or 'Untitled').name}: {quoted(draft.text[:200])}"
+                _add(drafts, literal(name), partial(files.recover, orphan, draft))
+            drafts.setEnabled(not drafts.isEmpty())
 
         menu.aboutToShow.connect(bring_up_to_date)
 
@@ -75,7 +75,7 @@ class Menus:
         _add(menu, "Find &next", partial(find.go, forward=True), _Key.FindNext)
         _add(menu, "Find pre&vious", partial(find.go, forward=False), _Key.FindPrevious)
 
-    def _check(self, menu: QMenu, checker: Checker, read: QAction) -> None:
+    def _check(self, menu: QMenu, checker: Checker) -> None:
         window = self._window
         _add(menu, "&Next finding", partial(self._page.step, forward=True), "F8")
         _add(menu, "&Previous finding", partial(self._page.step, forward=False), "Shift+F8")
@@ -84,7 +84,7 @@ class Menus:
         _add(menu, "Check the &selection alone", checker.check_selection, "Ctrl+E")
         _add(menu, "Check the &whole text", checker.check_whole, "F5")
         _add(menu, "S&top checking", checker.stop, "Shift+F5")
-        menu.addAction(read)
+        menu.addActions(self._window.actions())
         menu.addSeparator()
         self.dismissals = _add(menu, "&Dismissed…", lambda: DismissalsDialog(window, self._store).present())
         _add(menu, "&Your own phrases…", lambda: PhrasesDialog(window, self._store).present())

@@ -1,8 +1,13 @@
 """Has a language model rewrite the sentence around a finding, and lets the writer take it or leave it."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QTextCursor
 
+from telltale.text.prose import as_prose
+from telltale.text.ranges import Range, hull
+from telltale.text.sentences import sentences
 from telltale.wording import say
 from telltale_app.gui.deep_read.bar import DeepReadBar
 from telltale_app.gui.dialogs.sheet import ask
@@ -22,10 +27,6 @@ class Rewriter(QObject):
         deep_read.rewritten.connect(self._offer)
 
     def request(self, mark: Mark) -> None:
-        from telltale.text.prose import as_prose
-        from telltale.text.ranges import Range, hull
-        from telltale.text.sentences import sentences
-
         text = self._editor.text()
         offsets = Offsets(text)
         found = Range(offsets.from_qt(mark.start), offsets.from_qt(mark.end))
@@ -42,11 +43,5 @@ class Rewriter(QObject):
             self.noted.emit(say("window.rewrite_outdated"))
             return
         details = say("window.rewrite", sentence=sentence, rewrite=rewrite)
-        ask(
-            self._editor,
-            "Use this rewrite?",
-            details,
-            yes="Replace",
-            no="Keep mine",
-            then=lambda: self._editor.replace(cursor, rewrite),
-        )
+        take = partial(self._editor.replace, cursor, rewrite)
+        ask(self._editor, "Use this rewrite?", details, yes="Replace", no="Keep mine", then=take)

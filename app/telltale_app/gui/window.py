@@ -36,7 +36,8 @@ class MainWindow(QMainWindow):
         self.files = FileCommands(self, self.editor, self.checker, self.store, folder)
         self.deep_read = DeepReadBar(folder, self.checker.subject, self.checker.live, self)
         self._rewriter = Rewriter(self.editor, self.deep_read)
-        self.menus = Menus(self, self.page, self.files, self.checker, self.store, self.deep_read.read_action)
+        self.addAction(self.deep_read.read_action)
+        self.menus = Menus(self, self.page, self.files, self.checker, self.store)
         self.toolbar = Toolbar(self.menus, self.store, self.deep_read)
         self._apply_theme()
         self._lay_out()
@@ -47,8 +48,7 @@ class MainWindow(QMainWindow):
     def start(self, file: Path | None) -> None:
         """What can wait until the window is on screen."""
         self.checker.warm_up()
-        if not self.files.recover(file) and file:
-            self.files.open(file)
+        self.files.start(file)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.let_go())
         if event.isAccepted():
+            self.files.close()
             self.deep_read.shutdown()
             self.checker.stop()
 

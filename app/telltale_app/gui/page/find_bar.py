@@ -2,12 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from telltale_app.gui.editor import Editor, selected_text
 from telltale_app.gui.widgets import announce, button, column, label, named, row
+
+_ALIKE = ("'‘’ʼ", '"“”')
 
 
 class FindBar(QFrame):
@@ -44,8 +46,8 @@ class FindBar(QFrame):
 
     def go(self, *, forward: bool) -> None:
         """Select the next match, going round at the ends."""
-        document, wanted = self._editor.document(), self.wanted.text()
-        if not wanted:
+        document, wanted = self._editor.document(), self._pattern()
+        if not self.wanted.text():
             self.open()
             return
         flags = QTextDocument.FindFlag(0) if forward else QTextDocument.FindFlag.FindBackward
@@ -58,10 +60,7 @@ class FindBar(QFrame):
 
     def replace(self) -> None:
         cursor = self._editor.textCursor()
-        if (
-            cursor.hasSelection()
-            and self._editor.document().find(self.wanted.text(), cursor.selectionStart()) == cursor
-        ):
+        if cursor.hasSelection() and self._editor.document().find(self._pattern(), cursor.selectionStart()) == cursor:
             self._editor.replace(cursor, self.replacement.text())
         self.go(forward=True)
 
@@ -69,7 +68,7 @@ class FindBar(QFrame):
         document, count = self._editor.document(), 0
         undo_step, found = QTextCursor(document), QTextCursor(document)
         undo_step.beginEditBlock()
-        while not (found := document.find(self.wanted.text(), found)).isNull():
+        while self.wanted.text() and not (found := document.find(self._pattern(), found)).isNull():
             found.insertText(self.replacement.text())
             count += 1
         undo_step.endEditBlock()
@@ -78,6 +77,11 @@ class FindBar(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._close()
+
+    def _pattern(self) -> QRegularExpression:
+        """A keyboard has only straight quotation marks, and a word processor makes them curly."""
+        marks = (next((f"[{alike}]" for alike in _ALIKE if each in alike), each) for each in self.wanted.text())
+        return QRegularExpression("".join(each if len(each) > 1 else QRegularExpression.escape(each) for each in marks))
 
     def _close(self) -> None:
         self.hide()
