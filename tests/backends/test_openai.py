@@ -1,3 +1,4 @@
+import gzip
 import math
 import socket
 import threading
@@ -8,7 +9,7 @@ import pytest
 
 from telltale import TelltaleError
 from telltale.backends.openai import OpenAIModel
-from telltale.backends.protocol import BackendError, Prompt, Question, Reply, Sampling
+from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -107,6 +108,41 @@ def test_a_server_that_wants_a_key_says_where_to_put_one(api):
 def test_a_silent_server_times_out(api):
     api.play(api.hang)
     assert fault_of(lambda: ask(OpenAIModel("scripted", api.url, timeout=0.05))).code == "timeout"
+
+
+def test_a_reply_that_drips_times_out_too(api):
+    def drip(http, _body):
+        http.send(200, b" ", length=10**6)
+        while not api.hung_up.wait(0.01):
+            http.wfile.write(b" ")
+
+    api.play(drip)
+    assert fault_of(lambda: ask(OpenAIModel("scripted", api.url, timeout=0.5))).code == "timeout"
+
+
+@pytest.mark.parametrize("encoding", ["identity", "gzip"])
+def test_a_reply_of_300_mb_is_refused_before_it_has_arrived(api, model, encoding):
+    megabyte, sent = gzip.compress(b" " * 10**6, 0) if encoding == "gzip" else b" " * 10**6, []
+
+    def flood(http, _body):
+        http.send(200, b"", {"Content-Encoding": encoding}, length=300 * len(megabyte))
+        sent.extend(http.wfile.write(megabyte) for _ in range(300))
+
+    api.play(flood)
+    assert "far too long" in str(fault_of(lambda: ask(model)))
+    assert len(sent) < 100
+
+
+def test_a_compressed_reply_is_read(api, model):
+    reply = b'{"choices": [{"message": {"content": "Fine."}}]}'
+    api.play(api.send(200, gzip.compress(reply), {"Content-Encoding": "gzip"}))
+    assert ask(model) == Reply("Fine.")
+
+
+@pytest.mark.parametrize("score", [math.nan, math.inf, 1000])
+def test_a_log_probability_that_is_none_gives_a_letter_without_chances(api, model, score):
+    api.play(api.say("B", tokens=[{"B": -0.1, "A": score}]))
+    assert model.score([QUESTION]) == [Answer("B", None)]
 
 
 def test_a_server_that_is_not_running_says_so():

@@ -1,24 +1,31 @@
-"""OpenAI, or any server that speaks its Chat Completions protocol."""
+"""OpenAI, or any server that speaks its Chat Completions protocol.
 
-import asyncio
+A thread that waits on a socket cannot be woken, and the server would go on generating. A cancelled coroutine hangs up,
+so every request is one.
+"""
+
+import math
+import re
 import weakref
-from collections.abc import Awaitable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from concurrent.futures import CancelledError, Future, as_completed
+from contextlib import ExitStack
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
-from telltale.backends.openai_letters import letter_schema, read_answer
-from telltale.backends.openai_loop import Loop
-from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema
+from anyio.from_thread import start_blocking_portal
+
+from telltale.backends.openai_chat import Chat
+from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema, stopped
 from telltale.endpoints import OPENAI_MODEL, parse_endpoint
 from telltale.errors import TelltaleError
-from telltale.keys import clean_key, find_key
-
-if TYPE_CHECKING:
-    from telltale.backends.openai_chat import Chat, Completion
+from telltale.keys import clean_key
 
 Result = TypeVar("Result")
 
 _LETTER_TOKENS = 32
+_AROUND_LETTER = " \n\"':"
 
 
 class OpenAIModel:
@@ -30,19 +37,17 @@ class OpenAIModel:
         self, model: str | None, base_url: str | None, key: str | None = None, *, timeout: float | None = None
     ) -> None:
         self._endpoint = endpoint = parse_endpoint(base_url)
-        self._model = model or (OPENAI_MODEL if endpoint.is_openai else None)
-        self._key = clean_key(key or "")
-        self._timeout = timeout or (120 if endpoint.is_openai else 600)  # Another server may have only a CPU.
+        self._named = model or (OPENAI_MODEL if endpoint.is_openai else None)
+        self.name = self._named or endpoint.name
         self.context_size = 32_768 if endpoint.is_openai else 4096
         self.concurrency = 2 if endpoint.is_local else 4
-        self._slots = asyncio.Semaphore(self.concurrency)
-        self._chat: Chat | None = None
-        self._loop = Loop()
-        weakref.finalize(self, self._loop.close).atexit = False
-
-    @property
-    def name(self) -> str:
-        return self._model or self._endpoint.name
+        timeout = timeout or (120 if endpoint.is_openai else 600)  # Another server may have only a CPU.
+        self._chat = Chat(endpoint, clean_key(key or ""), timeout, self.concurrency)
+        resources = ExitStack()
+        self._portal = portal = resources.enter_context(start_blocking_portal())
+        resources.callback(portal.call, portal.stop, True)
+        resources.callback(portal.call, self._chat.client.close)
+        self._release = weakref.finalize(self, resources.close)
 
     def count_tokens(self, text: str) -> int:
         return len(text.encode(errors="replace")) // 3 + 1
@@ -56,56 +61,68 @@ class OpenAIModel:
         sampling: Sampling | None = None,
     ) -> list[Reply]:
         options = (asdict(sampling) if sampling else {"temperature": 0}) | (_structured(schema) if schema else {})
-        done = self._loop.run(lambda: _together(self._complete(each, max_tokens, options) for each in prompts))
-        return [Reply(each.text, each.complete) for each in done]
+        done = self._run(partial(self._chat.complete, self._model, each, max_tokens, options) for each in prompts)
+        return [reply for reply, _ in done]
 
     def score(self, questions: Sequence[Question]) -> list[Answer]:
-        return self._loop.run(lambda: _together(map(self._answer, questions)))
+        done = self._run(partial(self._chat.complete, self._model, *_asking(each)) for each in questions)
+        return [self._answer(question, *completion) for question, completion in zip(questions, done, strict=True)]
 
     def models(self) -> dict[str, str | None]:
         """The server's models by name, each with its shutdown date if one is announced."""
-        return self._loop.run(self._models)
+        return self._run([self._chat.models])[0]
 
     def greet(self) -> None:
         """Ask for one word, since many servers list their models for any key, and for an account with no credit."""
         self.generate([Prompt("Answer with one word.", "Hello.")], max_tokens=16)
 
     def close(self) -> None:
-        self._loop.close()
+        self._release()
 
-    async def _answer(self, question: Question) -> Answer:
-        prompt = Prompt(question.prompt.system, "\n".join(filter(None, (question.prompt.user, question.lead))))
-        options = {"temperature": 0, "logprobs": True, "top_logprobs": 20, **_structured(letter_schema(question))}
-        completion = await self._complete(prompt, _LETTER_TOKENS, options)
-        if answer := read_answer(question, completion.text, completion.tokens):
-            return answer
-        if not completion.complete:
-            raise TelltaleError("cut_off", f"The reply of {self.name} was cut off before it gave an answer.")
-        raise TelltaleError("malformed_reply", f"{self.name} did not answer in the form that it was asked for.")
-
-    async def _complete(self, prompt: Prompt, max_tokens: int, options: Mapping[str, Any]) -> "Completion":
-        async with self._slots:
-            self._model = self._model or await self._only_model()
-            return await self._connected().complete(self._model, prompt, max_tokens, options)
-
-    async def _only_model(self) -> str:
-        names = list(await self._models())
+    @cached_property
+    def _model(self) -> str:
+        names = [self._named] if self._named else list(self.models())
         if len(names) != 1:
             offer = ", ".join(names[:8]) or "none"
             raise BackendError("no_model", f"Name a model with --model. {self._endpoint.name} has: {offer}.")
-        return names[0]
+        self.name = names[0]
+        return self.name
 
-    async def _models(self) -> dict[str, str | None]:
-        return await self._connected().models()
+    def _run(self, requests: Iterable[Callable[[], Awaitable[Result]]]) -> list[Result]:
+        """Every result in order, or the first fault, after which nothing more is sent."""
+        calls: list[Future[Result]] = []
+        try:
+            calls += map(self._portal.start_task_soon, requests)
+            for call in as_completed(calls):
+                call.result()
+            return [call.result() for call in calls]
+        except (CancelledError, RuntimeError, TelltaleError):
+            if self._release.alive:
+                raise
+            raise stopped() from None
+        finally:
+            for call in calls:
+                call.cancel()
 
-    def _connected(self) -> "Chat":
-        """Called on the loop, so that neither the slow import nor a locked keyring can hold up `close`."""
-        if self._chat is None:
-            from telltale.backends.openai_chat import Chat
+    def _answer(self, question: Question, reply: Reply, tokens: Sequence[Mapping[str, float]]) -> Answer:
+        """The reply must be one of the letters and nothing more, so that "A narrator who" is never read as A."""
+        match = re.fullmatch(rf"\W*(?:letter|{re.escape(question.lead.strip())})?\W*([A-Z])\W*", reply.text[:200])
+        if match is None or (letter := match[1]) not in question.letters:
+            if not reply.complete:
+                raise TelltaleError("cut_off", f"The reply of {self.name} was cut off before it gave an answer.")
+            raise TelltaleError("malformed_reply", f"{self.name} did not answer in the form that it was asked for.")
+        rivals = next((each for each in reversed(tokens) if next(iter(each)).strip(_AROUND_LETTER) == letter), None)
+        if rivals is None or not all(score < 0.01 for score in rivals.values()):  # NaN fails any comparison.
+            return Answer(letter, None)
+        shares = _shares(question.letters, {text: math.exp(score) for text, score in rivals.items()})
+        return Answer(max(question.letters, key=lambda each: (shares[each], each == letter)), shares)
 
-            self._chat = Chat(self._endpoint, self._key or find_key(self._endpoint), self._timeout)
-            self._loop.resources.push_async_callback(self._chat.client.close)
-        return self._chat
+
+def _asking(question: Question) -> tuple[Prompt, int, dict[str, Any]]:
+    prompt = Prompt(question.prompt.system, "\n".join(filter(None, (question.prompt.user, question.lead))))
+    fields = {"letter": {"type": "string", "enum": list(question.letters)}}
+    schema = {"type": "object", "properties": fields, "required": ["letter"], "additionalProperties": False}
+    return prompt, _LETTER_TOKENS, {"temperature": 0, "logprobs": True, "top_logprobs": 20, **_structured(schema)}
 
 
 def _structured(schema: Schema) -> dict[str, Any]:
@@ -113,11 +130,10 @@ def _structured(schema: Schema) -> dict[str, Any]:
     return {"response_format": {"type": "json_schema", "json_schema": described}}
 
 
-async def _together(calls: Iterable[Awaitable[Result]]) -> list[Result]:
-    """Every result in order, or the first fault, after which nothing more is sent."""
-    tasks = [asyncio.ensure_future(call) for call in calls]
-    try:
-        return await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
+def _shares(letters: Sequence[str], chances: Mapping[str, float]) -> dict[str, float]:
+    """A letter that the server left out gets its share of the unlisted chance, up to that of the last rival listed."""
+    listed = {each: sum(chances[text] for text in chances if text.strip(_AROUND_LETTER) == each) for each in letters}
+    absent = sum(not chance for chance in listed.values())
+    guess = max(min(*chances.values(), (1 - sum(chances.values())) / max(absent, 1)), 1e-6)
+    weights = {letter: chance or guess for letter, chance in listed.items()}
+    return {letter: weight / sum(weights.values()) for letter, weight in weights.items()}

@@ -17,15 +17,13 @@ def explain(error: openai.APIError, endpoint: Endpoint, key: str | None) -> Tell
         advice = "Check that the server is running" if endpoint.is_local else "Check your connection"
         cause = " Its certificate is not trusted." if "CERTIFICATE" in str(error.__cause__) else ""
         return BackendError("unreachable", f"{server} could not be reached.{cause} {advice}, and check the address.")
-    if isinstance(error, openai.APITimeoutError):
-        return _timed_out(endpoint)
     if not isinstance(error, openai.APIStatusError):
         return TelltaleError("cut_off", f"The connection to {server} broke before its reply was whole. Try again.")
     said = repeated(_message(error), key)
     match error.status_code:
         case status if status == 402 or "insufficient_quota" in (error.code, error.type):
             return BackendError("no_credit", f"Your account at {server} has no credit left. Add some, and try again.")
-        case 401 if key is None:
+        case 401 if not key:
             return no_key(endpoint)
         case 401:
             where = f"Check it in the engine's set-up, or in {key_variable(endpoint)}."
@@ -35,7 +33,7 @@ def explain(error: openai.APIError, endpoint: Endpoint, key: str | None) -> Tell
         case 404:
             return BackendError("not_found", f"{server} has no such model, or the address is wrong.{said}")
         case 408 | 504:
-            return _timed_out(endpoint)
+            return timed_out(endpoint)
         case 429:
             return TelltaleError("rate_limited", f"{server} is getting too many requests. Wait a minute and try again.")
         case status if status < 400:
@@ -61,7 +59,7 @@ def repeated(words: str, key: str | None) -> str:
     return f" It said: {line}" if line else ""
 
 
-def _timed_out(endpoint: Endpoint) -> TelltaleError:
+def timed_out(endpoint: Endpoint) -> TelltaleError:
     return TelltaleError("timeout", f"{endpoint.name} took too long to answer. Try again, or choose a smaller model.")
 
 

@@ -12,8 +12,8 @@ from telltale.backends.protocol import BackendError
 from telltale.errors import TelltaleError
 from telltale.limits import check_text
 from telltale.settings import BUILTIN
+from telltale_app.gui.deep_read.chosen_engine import ChosenEngine
 from telltale_app.gui.deep_read.picker import EnginePicker
-from telltale_app.gui.deep_read.reader import Reader
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
 from telltale_app.gui.task import Task
 from telltale_app.gui.widgets import button, column, rename, restyle, row, thin_progress
@@ -38,7 +38,7 @@ class DeepReadBar(QWidget):
     ) -> None:
         super().__init__(parent)
         self._source, self._live = source, live
-        self._reader: Reader | None = None
+        self._engine: ChosenEngine | None = None
         self._task = Task(self)
         self._closing = Task(self, awaited=True)  # So that no worker process is left behind.
         self._picker = EnginePicker(folder, self)
@@ -60,8 +60,8 @@ class DeepReadBar(QWidget):
 
     def rewrite(self, sentence: str) -> None:
         def start() -> None:
-            reader = self._open_reader()
-            self._task.start(lambda _: reader.rewrite(sentence), partial(self.rewritten.emit, sentence))
+            engine = self._opened()
+            self._task.start(lambda _: engine.rewrite(sentence), partial(self.rewritten.emit, sentence))
 
         if not self.can_rewrite():
             self._picker.offer_engines()
@@ -104,7 +104,7 @@ class DeepReadBar(QWidget):
 
     def _read(self, subject: Subject) -> None:
         def start() -> None:
-            work = partial(self._open_reader().read, subject)
+            work = partial(self._opened().read, subject)
             self._task.start(work, lambda report: self.reported.emit(report, True))
 
         try:
@@ -114,15 +114,15 @@ class DeepReadBar(QWidget):
         else:
             self._picker.with_consent(start)
 
-    def _open_reader(self) -> Reader:
-        self._reader = self._reader or self._picker.new_reader(self._live)
-        return self._reader
+    def _opened(self) -> ChosenEngine:
+        self._engine = self._engine or self._picker.new_engine(self._live)
+        return self._engine
 
     def _release(self) -> None:
         self._task.cancel()
-        if reader := self._reader:
-            self._closing.start(lambda _: reader.close())
-            self._reader = None
+        if engine := self._engine:
+            self._closing.start(lambda _: engine.close())
+            self._engine = None
 
     def _engine_changed(self) -> None:
         self._release()

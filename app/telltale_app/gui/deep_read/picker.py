@@ -14,7 +14,7 @@ from telltale.errors import TelltaleError
 from telltale.keys import forget_key, save_key
 from telltale.models.store import ModelStore, State
 from telltale.settings import BUILTIN, Choice, Settings, open_settings
-from telltale_app.gui.deep_read.reader import Reader
+from telltale_app.gui.deep_read.chosen_engine import ChosenEngine
 from telltale_app.gui.dialogs.sheet import ask
 from telltale_app.gui.state.live_check import LiveCheck
 from telltale_app.gui.task import Task
@@ -70,9 +70,9 @@ class EnginePicker(QWidget):
             self._switch_to(BUILTIN)
         self._list()
 
-    def new_reader(self, live: LiveCheck) -> Reader:
+    def new_engine(self, live: LiveCheck) -> ChosenEngine:
         endpoint = self.chosen.endpoint
-        return Reader(self.chosen, self._keys.get(endpoint) if endpoint else None, self._store, live)
+        return ChosenEngine(self.chosen, self._keys.get(endpoint) if endpoint else None, self._store, live)
 
     def offer_engines(self) -> None:
         """Open the list of engines or, if there are none yet, the ways to set one up."""

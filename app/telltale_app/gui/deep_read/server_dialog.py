@@ -11,7 +11,6 @@ from telltale.endpoints import OPENAI_MODEL, PRESETS, Endpoint, parse_endpoint
 from telltale.errors import TelltaleError
 from telltale.keys import clean_key
 from telltale.settings import Choice
-from telltale_app.gui.deep_read.connection import Outcome, try_out
 from telltale_app.gui.dialogs.sheet import Sheet
 from telltale_app.gui.task import Task
 from telltale_app.gui.widgets import announce, button, choice_box, paragraph
@@ -99,14 +98,14 @@ class ServerDialog(Sheet):
             self._tell(error)
             return
         self._tell(f"Connecting to {endpoint.name}…")
-        self._task.start(lambda _: try_out(server, model), self._tested)
+        self._task.start(lambda _: _try_out(server, model), lambda outcome: self._tested(*outcome))
 
-    def _tested(self, outcome: Outcome) -> None:
+    def _tested(self, models: list[str], message: str | TelltaleError) -> None:
         typed = self._model.currentText()
         self._model.clear()
-        self._model.addItems(outcome.models)
-        self._model.setCurrentText(typed or (outcome.models[0] if len(outcome.models) == 1 else ""))
-        self._tell(outcome.message)
+        self._model.addItems(models)
+        self._model.setCurrentText(typed or (models[0] if len(models) == 1 else ""))
+        self._tell(message)
 
     def _use(self) -> None:
         try:
@@ -129,3 +128,18 @@ class ServerDialog(Sheet):
         self._status.clear()
         if self._server:
             self._server.close()
+
+
+def _try_out(server: OpenAIModel, model: str) -> tuple[list[str], str | TelltaleError]:
+    """List the server's models and, if one is named, have it answer a greeting."""
+    shutdowns = server.models()
+    models = sorted(shutdowns)
+    if not model:
+        advice = "Choose a model from the list." if models else "The server has no models yet."
+        return models, f"Connected. {advice}"
+    try:
+        server.greet()
+    except TelltaleError as error:
+        return models, error
+    warning = f" Its shutdown date is {shutdowns[model]}, so choose another soon." if shutdowns.get(model) else ""
+    return models, f"Connected, and {model} answered.{warning}"

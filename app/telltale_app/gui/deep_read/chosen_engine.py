@@ -12,7 +12,7 @@ from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
 from telltale_app.gui.task import Tell
 
 
-class Reader:
+class ChosenEngine:
     """It keeps a local model loaded between reads."""
 
     def __init__(self, choice: Choice, key: str | None, store: ModelStore, live: LiveCheck) -> None:
