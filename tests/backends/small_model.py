@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from telltale_training.export.converter import VERSION, convert
+from telltale_training.export.gguf import VERSION, convert
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

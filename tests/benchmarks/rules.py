@@ -15,7 +15,7 @@ from telltale.rules import matcher
 from telltale.text.parsed import parse
 from telltale.text.ranges import Range, first_overlap
 from telltale_training.corpus import read_passages
-from telltale_training.metrics import matched
+from telltale_training.evaluation.reports import matched
 
 RUNS, TURNS = 21, 5
 PEER = platformdirs.user_cache_path("telltale-tests", appauthor=False) / "retext"

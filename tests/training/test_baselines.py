@@ -1,4 +1,4 @@
-from telltale_training.data.splits import STARTER
+from telltale_training.corpus import STARTER, read_passages
 
 
 def labels(command, method):
@@ -30,8 +30,6 @@ def test_the_commonest_label_is_that_of_the_training_passages(command, rows, wri
 
 
 def test_the_builtin_baseline_gives_the_editors_verdicts(command, engine):
-    from telltale_training.corpus import read_passages
-
     command.data = STARTER
     command.run("methods=[builtin]", "data.most_test=1")
     texts, found = {passage.id: passage.text for passage in read_passages(STARTER)}, labels(command, "builtin")

@@ -6,27 +6,27 @@ import pytest
 
 from telltale.models.catalogue import catalogue
 from telltale_training.cli import main
-from telltale_training.data.splits import STARTER, read_splits
-from telltale_training.prompting.prompts import read_prompts
+from telltale_training.corpus import STARTER, read_passages
+from telltale_training.hardware import Machine
+from telltale_training.preflight import Estimate
+from telltale_training.prompts import read_prompts
 from telltale_training.recipe import bundled, read_recipe
-from telltale_training.running.estimates import Estimate
-from telltale_training.running.job import Job
-from telltale_training.running.machine import Machine
-from telltale_training.running.workspace import claimed
+from telltale_training.run import Run, claimed
+from telltale_training.splits import split
 
 GB = 10**9
 WORKSTATION = Machine(gpu=True, processes=1, memory=32 * GB, device_memory=24 * GB, disk=500 * GB, speed=1e14)
 
 
-def job_of(name, out, *changes):
+def run_of(name, out, *changes):
     recipe = read_recipe(name, changes)
-    splits = read_splits(recipe, STARTER)
-    return Job(recipe, splits, read_prompts(recipe, splits.train), out)
+    splits = split(recipe, read_passages(STARTER))
+    return Run(recipe, splits, read_prompts(recipe, splits.train), out)
 
 
 @pytest.mark.parametrize("name", bundled())
 def test_every_bundled_recipe_is_listed_and_accepts_the_starter_set(name, tmp_path, capsys):
-    assert job_of(name, tmp_path).splits.test
+    assert run_of(name, tmp_path).splits.test
     assert main(["recipes"]) == 0
     assert name in capsys.readouterr().out
 
@@ -121,12 +121,12 @@ def test_the_default_models_recipe_is_estimated_to_fit_a_24_gb_card(tmp_path, we
     config = GraniteConfig(vocab_size=100_352, num_hidden_layers=40, max_position_embeddings=8192, **sizes)
     config.save_pretrained(tmp_path)  # A Granite of 3.7 billion parameters, which is more than the real one has.
     AutoTokenizer.from_pretrained(weights).save_pretrained(tmp_path)
-    estimate = Estimate(job_of(catalogue()[0].name, tmp_path / "out", f"model={tmp_path}"), WORKSTATION)
+    estimate = Estimate(run_of(catalogue()[0].name, tmp_path / "out", f"model={tmp_path}"), WORKSTATION)
     assert not list(estimate.shortages())
     assert max(step.memory for step in estimate.steps) > 4 * GB
 
 
 def test_two_runs_cannot_share_a_folder(command, capsys):
-    with claimed(job_of("smoke", command.out)):
+    with claimed(run_of("smoke", command.out)):
         assert command.status("methods=[commonest]") == 2
     assert "Another run is using" in capsys.readouterr().err

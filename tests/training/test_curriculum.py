@@ -1,7 +1,9 @@
+import math
+
 import pytest
 
-from telltale_training.curriculum.ranking import Curriculum
-from telltale_training.tuning import lora
+from telltale_training.methods import lora
+from telltale_training.methods.curriculum import Curriculum
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -13,7 +15,7 @@ def seen(command, method, stage):
 
 
 def test_fewer_candidates_come_first_and_the_uncounted_last():
-    curriculum = Curriculum({"a": 3, "b": None, "c": 0, "d": 2, "e": 1}, seed=1)
+    curriculum = Curriculum({"a": 3, "b": math.inf, "c": 0, "d": 2, "e": 1}, seed=1)
     assert curriculum.halves == (["c", "e", "d"], ["a", "b"])
     assert curriculum.summary()["histogram"] == {"0": 1, "1": 1, "2": 1, "3": 1}
     assert ["1 passages last" in warning for warning in curriculum.warnings("joint")] == [True]
@@ -52,7 +54,8 @@ def test_the_model_trains_on_the_easy_half_and_then_on_the_difficult_one(
     assert {int(name[1:]) % 2 for name in easy} == {0}
     assert (sorted(read[:21]), sorted(read[21:])) == (sorted(easy * 3), sorted(difficult * 2))
     assert seen(command, "curriculum", 1) + seen(command, "curriculum", 2) == read
-    assert {"id": easy[0], "counts": {"A": 4, "B": 0, "C": 0, "D": 0}} in command.read("counts/inter_textual.jsonl")
+    counts = {each["id"]: each["counts"] for each in command.read("counts/inter_textual.jsonl")}
+    assert counts[easy[0]] == {"A": 4, "B": 0, "C": 0, "D": 0}
 
     assert command.run(*settings) == results
     assert (len(read), len(scripted_api.requests)) == (35, 14)
@@ -76,10 +79,8 @@ def test_the_loss_is_that_of_the_answer_alone_however_a_batch_is_padded(tiny_lla
     import torch
     from transformers import AutoModelForCausalLM
 
-    from telltale_training.tuning.examples import Example
-
     model = AutoModelForCausalLM.from_pretrained(tiny_llama)
-    batch = [Example("a", [5, 6, 7, 8, 9, 10], [11, 2]), Example("b", [12, 13], [14, 15, 16, 2])]
+    batch = [lora.Exchange("a", [5, 6, 7, 8, 9, 10], [11, 2]), lora.Exchange("b", [12, 13], [14, 15, 16, 2])]
     alone = [
         model(
             torch.tensor([[*each.given, *each.wanted]]),

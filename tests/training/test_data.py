@@ -6,17 +6,17 @@ from hypothesis import strategies as st
 
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form, Label
-from telltale_training.corpus import read_passages
-from telltale_training.data.labels import parse_label
-from telltale_training.data.rows import read_rows
-from telltale_training.data.splits import STARTER, read_splits
-from telltale_training.recipe import Data, Recipe
+from telltale.text.ranges import Range
+from telltale_training.corpus import STARTER, parse_label, read_passages
+from telltale_training.recipe import DataSettings, Recipe
+from telltale_training.splits import split
 
 LONG = " ".join(f"word{number}" for number in range(60))
 
 
 def splits(data, test=None, seed=1, **settings):
-    return read_splits(Recipe(model="any", seed=seed, data=Data(**settings)), data, test)
+    recipe = Recipe(model="any", seed=seed, data=DataSettings(**settings))
+    return split(recipe, read_passages(data), read_passages(test) if test else ())
 
 
 def sources(passages):
@@ -32,7 +32,42 @@ def test_no_book_is_in_two_splits_and_only_fiction_is_trained_on(rows, write_row
     assert sum(map(len, parts)) == len(rows)
     assert {passage.domain for passage in [*found.train, *found.validation]} == {"fiction"}
     assert {passage.domain for passage in found.test} == {"fiction", "review"}
-    assert not found.warnings
+    assert not any("sources" in warning for warning in found.warnings)
+
+
+@pytest.mark.parametrize("whole_sources", [True, False])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_group_stays_on_one_side_whatever_its_sources(rows, write_rows, seed, whole_sources):
+    grouped = [row | {"group": f"author {number % 7}"} for number, row in enumerate(rows)]
+    found = splits(write_rows(grouped), seed=seed, domains="all", whole_sources=whole_sources)
+    groups = [{passage.group for passage in part} for part in (found.train, found.validation, found.test)]
+    assert all(groups)
+    assert sum(map(len, groups)) == 7
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_large_source_can_be_divided_while_minimal_pairs_stay_together(rows, write_rows, seed):
+    rows[:12] = [row | {"source": "complaints"} for row in rows[:12]]
+    settings = {"domains": "all", "whole_sources": False, "test_share": 0, "validation_share": 0.5}
+    found = splits(write_rows(rows), seed=seed, **settings)
+    assert sources(found.train) & sources(found.validation) == {"complaints"}
+    assert (len(found.train) + len(found.validation), found.test, found.warnings) == (24, [], [])
+
+
+def test_files_and_folders_are_read_together_and_a_passage_is_cut_from_its_book(rows, write_rows, tmp_path):
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more" / "diary.txt").write_bytes("Día uno.\r\nI walked home.".encode())
+    unnamed = [{"text": row["text"], "labels": row["labels"]} for row in rows]
+    write_rows([unnamed[0], {"id": "diary@10-24", "labels": rows[0]["labels"]}], "more/a.jsonl")
+    found = read_passages(write_rows(unnamed[1:2]), tmp_path / "more", books=tmp_path / "more")
+    assert [passage.text for passage in found] == [rows[1]["text"], rows[0]["text"], "I walked home."]
+
+
+def test_what_was_not_labelled_differs_from_what_has_no_marks(rows, write_rows):
+    rows[0] |= {"habits": [{"start": 0, "end": 8, "habit": "apology"}], "cuts": []}
+    labelled, bare = read_passages(write_rows(rows[:2]))
+    assert (labelled.habits, labelled.cuts, labelled.strengths) == ((("apology", Range(0, 8)),), (), None)
+    assert bare.habits is None
 
 
 def test_a_test_file_is_all_that_is_tested(rows, write_rows):
@@ -73,7 +108,7 @@ def test_a_spreadsheet_with_its_own_columns_and_the_papers_letters_drops_in(tmp_
             ]
         )
     columns = {"text": "narrative", "domain": "Corpus"} | dict(zip(Form, ("Intra", "Inter", "Trope"), strict=True))
-    first, second = (row.passage for row in read_rows(tmp_path / "tuna.csv", Data(columns=columns), list(Form)))
+    first, second = read_passages(tmp_path / "tuna.csv", data=DataSettings(columns=columns))
     assert (first.text, first.domain) == (text, "blog post")
     assert list(first.labels.values()) == [Label.VERBAL_TICS, Label.OTHER_CHARACTER_CONTRADICTION, Label.PICARO]
     assert set(second.labels.values()) == {Label.NONE}
@@ -86,12 +121,14 @@ def test_a_spreadsheet_with_its_own_columns_and_the_papers_letters_drops_in(tmp_
         ({"text": " "}, "'text' is empty"),
         ({"text": ["a"]}, "'text' is not a string"),
         ({"text": "a" * 100_001}, "longer than the limit"),
-        ({"id": "p0"}, "also on line 1"),
+        ({"id": "p0"}, "also in .*data.jsonl, line 1"),
         ({"split": "spare"}, "'spare' is no split"),
         ({"labels": {}}, "no column 'intra_narrational'.*data.columns.intra_narrational"),
         ({"labels": dict.fromkeys(Form, "D")}, "'D' is no intra_narrational label. Use A or verbal_tics"),
         ({"tics": [{"start": 3, "end": 999, "tic": "hedging"}]}, "3-999 is not within the text"),
         ({"tics": [{"start": 0, "end": 1, "tic": "mumbling"}]}, "tics.0.tic: .*hedging"),
+        ({"cuts": [{"start": 5, "end": 5}]}, "5-5 is not within the text"),
+        ({"id": "diary@0-9", "text": None}, "--books the folder that holds diary.txt"),
         ({"evidence": {"inter_textual": [{"start": 0}]}}, "evidence.inter_textual.0.end"),
     ],
 )
@@ -115,7 +152,7 @@ def test_a_bad_row_is_named_with_its_cause(rows, write_rows, fault, cause):
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
     with pytest.raises(TelltaleError, match=f"{name}: .*{cause}"):
-        read_rows(tmp_path / name, Data(), [Form.INTER_TEXTUAL])
+        read_passages(tmp_path / name, forms=[Form.INTER_TEXTUAL])
 
 
 def test_data_with_nothing_to_train_on_or_to_hold_out_says_what_to_set(rows, write_rows):
@@ -133,8 +170,7 @@ def test_any_spelling_is_a_label_of_its_form_or_is_refused(form, written):
         assert form in str(error)
 
 
-def test_the_starter_set_is_in_the_corpus_format_and_has_enough_of_each_label_for_three_shots():
-    assert [row.passage for row in read_rows(STARTER, Data(), list(Form))] == read_passages(STARTER)
+def test_the_starter_set_has_enough_of_each_label_for_three_shots():
     found = splits(STARTER)
     assert {passage.domain for passage in found.test} == {"fiction", "blog", "subreddit", "review"}
     for form in Form:

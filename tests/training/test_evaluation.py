@@ -7,10 +7,9 @@ from sklearn.metrics import f1_score
 
 from telltale.taxonomy import Form
 from telltale_training.corpus import Passage
-from telltale_training.evaluation.outcome import Outcome
-from telltale_training.evaluation.scores import scores
-from telltale_training.evaluation.significance import comparisons, holm
-from telltale_training.methods import Method
+from telltale_training.evaluation.predictions import Predictions
+from telltale_training.evaluation.scores import comparisons, holm, scores
+from telltale_training.recipe import Method
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -21,14 +20,14 @@ def outcome(texts, accuracy, seed=0, runs=5, domains=("fiction",)):
     """A method that is sure of its answer on each text, and right on about this share of them."""
     chance = random.Random(seed)
     gold = [FORM.labels[number % 3] for number in range(texts)]
-    passages = [Passage(str(n), domains[n % len(domains)], "", "", {FORM: gold[n]}, (), {}, ()) for n in range(texts)]
+    passages = [Passage(str(n), domains[n % len(domains)], "", "", {FORM: gold[n]}) for n in range(texts)]
     answers = [label if chance.random() < accuracy else chance.choice([*FORM.labels, None]) for label in gold]
-    return Outcome(Method.ZERO_SHOT, FORM, runs, passages, [{"labels": [answer] * runs} for answer in answers])
+    return Predictions(Method.ZERO_SHOT, FORM, runs, passages, [{"labels": [answer] * runs} for answer in answers])
 
 
 def test_scores_are_scikit_learns_and_the_mean_weighs_domains_alike():
     answered = outcome(61, 0.5, domains=("fiction", "blog"))
-    found, predictions = scores(answered, seed=1), list(answered.predictions())
+    found, predictions = scores(answered, seed=1), list(answered.rows())
 
     def reference(rows, average):
         gold, labels = [each["gold"] for each in rows], [each["label"] or "?" for each in rows]
@@ -103,3 +102,11 @@ def test_the_report_has_our_scores_the_papers_and_the_four_analyses(command, scr
     assert "from another test set" in page.text()
     assert len(page.css("svg")) == 1 + 4
     assert not page.css("script")
+
+
+def test_a_run_with_nothing_to_test_on_still_trains_exports_and_reports(command, unhosted):
+    settings = ("data.domains=all", "data.test_share=0", "tuning.epochs=1", "export.sample=2")
+    results = command.run("methods=[fine_tuned, commonest]", "export.methods=[fine_tuned]", *settings)
+    assert (results["scores"], results["data"]["domains"]) == ({}, ["fiction", "review"])
+    assert results["exports"][0]["files"]["merged"]["labels"] == 2
+    assert "Not tested" in (command.out / "report.html").read_text(encoding="utf-8")

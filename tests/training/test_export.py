@@ -8,7 +8,7 @@ from telltale.errors import TelltaleError
 from telltale.models.store import ModelStore
 from telltale_training.cli import main
 from telltale_training.export import publish
-from telltale_training.export.converter import convert
+from telltale_training.export.gguf import convert
 
 pytestmark = pytest.mark.filterwarnings("ignore:llama_token_get_attr")  # llguidance calls it for every token.
 
@@ -43,9 +43,9 @@ def test_the_smoke_recipe_goes_through_gguf_into_telltale_check(tmp_path, unhost
 def test_a_gguf_whose_labels_differ_is_reported_and_kept_off_the_users_list(command, unhosted, monkeypatch):
     opinions = publish.opinions
 
-    def spoilt(model, quizzes, sample, path):
-        found = opinions(model, quizzes, sample, path)
-        return [{letter: 1 - each[letter] for letter in each} for each in found] if path.stem == "Q4_K_M" else found
+    def spoilt(run, method, adapter, kind, opened):
+        found = opinions(run, method, adapter, kind, opened)
+        return [{letter: 1 - each[letter] for letter in each} for each in found] if kind == "Q4_K_M" else found
 
     monkeypatch.setattr(publish, "opinions", spoilt)
     results = command.run("methods=[fine_tuned]", "export.methods=[fine_tuned]", "export.gguf=[Q8_0, Q4_K_M]")

@@ -9,22 +9,22 @@ from telltale.engines.llm.engine import LLMEngine
 from telltale.engines.llm.prompts import bundled_prompts, read_manifest
 from telltale.taxonomy import MODELLED_FORMS, Form, Label
 from telltale.text.ranges import Range
-from telltale_training.corpus import read_passages
-from telltale_training.data.splits import STARTER
-from telltale_training.tuning.examples import encode
-from telltale_training.tuning.joint import joint_lessons, joint_script
+from telltale_training.corpus import STARTER, read_passages
+from telltale_training.methods.demonstrations import joint_demonstrations
+from telltale_training.methods.lora import encode
+from telltale_training.prompts import joint_prompts
 
 PASSAGES = read_passages(STARTER)
-SCRIPT = joint_script(PASSAGES, list(Form))
+PROMPTS = joint_prompts(PASSAGES, list(Form))
 
 
 class Pupil:
-    """A model that has learnt its lessons by heart, and has no answer to anything else."""
+    """A model that has learnt its demonstrations by heart, and has no answer to anything else."""
 
     name, context_size, concurrency, batch_size = "pupil", 32_000, 1, 1
 
-    def __init__(self, lessons):
-        self._answers = {(lesson.prompt, lesson.lead): lesson.answer for lesson in lessons}
+    def __init__(self, demonstrations):
+        self._answers = {(shown.prompt, shown.lead): shown.answer for shown in demonstrations}
 
     def count_tokens(self, text):
         return len(text) // 4
@@ -40,8 +40,8 @@ class Pupil:
 
 
 @pytest.mark.parametrize("passage", PASSAGES[::9], ids=lambda passage: passage.id)
-def test_a_model_that_learns_its_lessons_makes_the_editor_show_the_annotations(passage, engine):
-    report = LLMEngine("pupil", Pupil(joint_lessons(SCRIPT, passage)), builtin=engine).analyze(passage.text)
+def test_a_model_that_learns_its_demonstrations_makes_the_editor_show_the_annotations(passage, engine):
+    report = LLMEngine("pupil", Pupil(joint_demonstrations(PROMPTS, passage)), builtin=engine).analyze(passage.text)
     found = [(finding.tic, Range(finding.start, finding.end)) for finding in report.findings]
     assert len(found) == len(passage.tics)
     assert all(any(tic is other and span.overlaps(place) for other, place in found) for tic, span in passage.tics)
@@ -63,21 +63,21 @@ def test_the_tokens_trained_on_are_those_that_the_backend_feeds_the_model(tiny_l
     read = runtime.next_logits
     monkeypatch.setattr(runtime, "next_logits", lambda rows: fed.extend(rows) or read(rows))
     model, tokenizer = runtime, AutoTokenizer.from_pretrained(tiny_llama)
-    for lesson in joint_lessons(SCRIPT, PASSAGES[0]):
-        if lesson.lead:
-            model.score([Question(lesson.prompt, ("A", "B"), lesson.lead)])
+    for shown in joint_demonstrations(PROMPTS, PASSAGES[0]):
+        if shown.lead:
+            model.score([Question(shown.prompt, ("A", "B"), shown.lead)])
         else:
-            model.generate([lesson.prompt], 1, None, None)
-        example = encode(tokenizer, "", lesson)
+            model.generate([shown.prompt], 1, None, None)
+        example = encode(tokenizer, "", shown)
         assert example.given == fed[-1]
-        assert tokenizer.decode(example.wanted) == lesson.answer + tokenizer.eos_token
+        assert tokenizer.decode(example.wanted) == shown.answer + tokenizer.eos_token
 
 
 def test_data_with_labels_only_makes_a_model_that_claims_no_more():
     bare = [replace(passage, tics=(), evidence={}, reasons={}) for passage in PASSAGES]
-    script = joint_script(bare, list(Form))
-    assert (script.tics, script.reasons) == (None, {})
-    assert len(list(joint_lessons(script, bare[0]))) == 3
+    prompts = joint_prompts(bare, list(Form))
+    assert (prompts.tics, prompts.reasons) == (None, {})
+    assert len(list(joint_demonstrations(prompts, bare[0]))) == 3
 
 
 def test_an_8_bit_joint_adapter_is_merged_into_16_bits_with_the_editors_prompts(command, unhosted):
@@ -91,9 +91,9 @@ def test_an_8_bit_joint_adapter_is_merged_into_16_bits_with_the_editors_prompts(
         *("export.methods=[fine_tuned]", "export.sample=2"),
     )
     merged = command.out / "fine_tuned" / "joint" / "merged"
-    script, editors = read_manifest(merged / "telltale.json"), bundled_prompts()
-    assert (script.forms, script.tics) == (editors.forms, editors.tics)
-    assert script.reasons
+    prompts, editors = read_manifest(merged / "telltale.json"), bundled_prompts()
+    assert (prompts.forms, prompts.tics) == (editors.forms, editors.tics)
+    assert prompts.reasons
     with safe_open(merged / "model.safetensors", "pt") as weights:
         assert {weights.get_slice(name).get_dtype() for name in weights.keys()} == {"F16"}  # noqa: SIM118
     assert list(results["scores"]) == list(Form)

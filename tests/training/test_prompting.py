@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from telltale.backends.protocol import Sampling
 from telltale.taxonomy import Form, Label
-from telltale_training.data.labels import letters
-from telltale_training.prompting.quiz import draw, parse
+from telltale_training.corpus import letters
+from telltale_training.methods.prompting import draw, parse
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -111,6 +111,6 @@ def test_old_answers_are_never_mixed_with_new_settings_or_data(command, server, 
     assert command.status(*settings, "answers.temperature=0.1") == 2
     assert "zero_shot holds work from before a change to answers.temperature" in capsys.readouterr().err
     assert "commonest" in command.run(*settings, "methods=[zero_shot, commonest]")["scores"]["inter_textual"]
-    write_rows(rows[:-1])
+    write_rows(rows[2:])
     assert command.status(*settings) == 2
     assert "a change to the data" in capsys.readouterr().err

@@ -4,12 +4,21 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
 
+from telltale.engines import BACKENDS, open_engine
 from telltale.errors import TelltaleError
 from telltale.extras import install_command
+from telltale_training.corpus import STARTER, read_passages
+from telltale_training.evaluation.reports import UNREAD, score_reports
+from telltale_training.progress import bar, one_line, tell
+from telltale_training.prompts import read_prompts
+from telltale_training.recipe import bundled, find_recipe, read_recipe
+from telltale_training.run import Run
+from telltale_training.splits import split
 
 _FAILED = 2
 _INTERRUPTED = 130
@@ -20,6 +29,7 @@ _EXAMPLES = """examples:
   telltale-train run smoke --out runs/smoke
   telltale-train run llama3.1-8b --data train.jsonl --test test.jsonl --out runs/llama --dry-run
   telltale-train run mistral-7b --data tuna.csv --set data.columns.text=Narrative --out runs/mistral
+  telltale-train score dev.jsonl --backend llama
   telltale-train recipes granite-4.1-3b > mine.toml"""
 
 
@@ -38,10 +48,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = _parser().parse_args(arguments)
         options.command(options)
     except (OSError, TelltaleError) as error:
-        print("telltale-train:", _line(error), file=sys.stderr)
+        print("telltale-train:", one_line(error), file=sys.stderr)
         return _FAILED
     except KeyboardInterrupt:
-        print("\nStopped. The same command resumes the run.", file=sys.stderr)
+        print("\nStopped. The same command resumes a run.", file=sys.stderr)
         return _INTERRUPTED
     return 0
 
@@ -53,14 +63,25 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="run a recipe, or resume it")
     run.set_defaults(command=_run)
     run.add_argument("recipe", metavar="RECIPE", help="a TOML file, or a name from 'telltale-train recipes'")
-    run.add_argument("--data", type=Path, metavar="FILE", help="labelled .jsonl or .csv (default: the starter set)")
-    run.add_argument("--test", type=Path, metavar="FILE", help="passages to test on (default: held out from --data)")
+    paths: dict[str, Any] = {"type": Path, "action": "append", "metavar": "PATH"}
+    run.add_argument("--data", **paths, help="a .jsonl or .csv file, or a folder (default: the starter set)")
+    run.add_argument("--test", **paths, help="passages to test on (default: held out from --data)")
     run.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder for results and models")
     run.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
     run.add_argument("--prompts", type=Path, metavar="DIR", help="prompts in the layout of the paper's authors")
     run.add_argument("--llama-cpp", type=Path, metavar="DIR", help="a llama.cpp folder to take the converter from")
     run.add_argument("--dry-run", action="store_true", help="check everything, estimate time and memory, and stop")
     run.add_argument("--force", action="store_true", help="start even if memory or disk space looks short")
+
+    score = commands.add_parser("score", help="score one of the editor's engines against labelled passages")
+    score.set_defaults(command=_score)
+    score.add_argument("gold", type=Path, nargs="+", metavar="GOLD", help="a labelled file, or a folder of them")
+    score.add_argument("--backend", choices=BACKENDS, default="builtin", help="the engine (default: builtin)")
+    score.add_argument("--model", metavar="NAME_OR_PATH", help="the model, for any backend but builtin")
+    score.add_argument("--base-url", metavar="URL", help="the server, for openai")
+    score.add_argument("--no-explain", action="store_true", help="ask a language model for verdicts only")
+    for each in (run, score):
+        each.add_argument("--books", type=Path, metavar="DIR", help="the books that passages with no text are cut from")
 
     recipes = commands.add_parser("recipes", help="list the bundled recipes, or print one")
     recipes.set_defaults(command=_recipes)
@@ -69,8 +90,6 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _recipes(options: argparse.Namespace) -> None:
-    from telltale_training.recipe import bundled, find_recipe
-
     if options.name:
         print(find_recipe(options.name).read_text(encoding="utf-8"), end="")
         return
@@ -81,34 +100,45 @@ def _recipes(options: argparse.Namespace) -> None:
 def _run(options: argparse.Namespace) -> None:
     if not all(map(find_spec, _NEEDED)):
         raise TelltaleError("missing_extra", f"The training tools need more. Run: {install_command('train')}")
-    from telltale_training.data.splits import STARTER, read_splits
-    from telltale_training.prompting.prompts import read_prompts
-    from telltale_training.recipe import read_recipe
-    from telltale_training.running.job import Job
-
     recipe = read_recipe(options.recipe, options.set)
-    splits = read_splits(recipe, options.data or STARTER, options.test)
-    job = Job(recipe, splits, read_prompts(recipe, splits.train, options.prompts), options.out, options.llama_cpp)
+    data, test = (
+        read_passages(*paths, books=options.books, data=recipe.data, forms=recipe.forms)
+        for paths in (options.data or [STARTER], options.test or [])
+    )
+    splits = split(recipe, data, test)
+    run = Run(recipe, splits, read_prompts(recipe, splits.train, options.prompts), options.out, options.llama_cpp)
 
-    from telltale_training.running.launch import dry_run, launch
+    from telltale_training.pipeline import launch
+    from telltale_training.preflight import dry_run
 
     if options.dry_run:
-        print(*dry_run(job), sep="\n")
-    elif results := launch(job, force=options.force):
-        print(*_summary(results, job.out), sep="\n")
+        print(*dry_run(run), sep="\n")
+    elif results := launch(run, force=options.force):
+        print(*_summary(results, run.out), sep="\n")
+
+
+def _score(options: argparse.Namespace) -> None:
+    passages, reports = read_passages(*options.gold, books=options.books), []
+    engine = open_engine(options.backend, options.model, options.base_url)
+    with closing(engine), bar("Reading", len(passages)) as progress:
+        outcomes = engine.analyze_all((passage.text for passage in passages), explain=not options.no_explain)
+        for passage, outcome in zip(passages, outcomes, strict=True):
+            if isinstance(outcome, TelltaleError):
+                tell(f"Warning: {passage.place} got no report, and counts as reliable and unmarked. {outcome}")
+            reports.append(UNREAD if isinstance(outcome, TelltaleError) else outcome.to_dict())
+            progress.update()
+    for name, (value, *ends) in score_reports(passages, reports).items():
+        print(f"{name:50} {value:6.2f}" + ("  ({:.2f} to {:.2f})".format(*ends) if ends else ""))
 
 
 def _summary(results: Mapping[str, Any], out: Path) -> Iterator[str]:
-    yield "Macro-F1, as the mean of the domains, with its 95% interval:"
+    if results["scores"]:
+        yield "Macro-F1, as the mean of the domains, with its 95% interval:"
     for form, methods in results["scores"].items():
         for method, scores in methods.items():
             low, high = scores["mean"]["interval"]
             yield f"  {form:19}{method:15}{scores['mean']['bootstrap']['mean']:5.1f}  ({low:.1f} to {high:.1f})"
     for file in (file for export in results["exports"] for file in export["files"].values()):
         added = f", added to your models as {file['added_as']}" if file["added_as"] else ""
-        yield _line(f"Model: {out / file['path']}{added}")
-    yield _line(f"Report: {out / 'report.html'}")
-
-
-def _line(message: object) -> str:
-    return "".join(each if each.isprintable() else " " for each in str(message))
+        yield one_line(f"Model: {out / file['path']}{added}")
+    yield one_line(f"Report: {out / 'report.html'}")

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Collection, Iterable, Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -10,7 +11,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat
 from telltale.documents.faults import naming
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form
-from telltale_training.methods import SHOTS, TUNED, Method
 
 VERSION = 1
 JOINT = "joint"
@@ -20,17 +20,39 @@ _BUNDLED = Path(__file__).with_name("recipes")
 Item = TypeVar("Item")
 Distinct = Annotated[tuple[Item, ...], AfterValidator(lambda items: tuple(dict.fromkeys(items)))]
 Share = Annotated[float, Field(ge=0, lt=1)]
-Column = Literal["id", "text", "domain", "source", "split", "intra_narrational", "inter_narrational", "inter_textual"]
+Column = Literal["id", "text", "domain", "source", "group", "split"] | Form
 Quantisation = Literal["Q8_0", "Q4_K_M"]
+
+
+class Method(StrEnum):
+    """A way of labelling a passage that a run can compare, in the order of a report's columns."""
+
+    CURRICULUM = "curriculum"
+    RANDOM_HALVES = "random_halves"
+    FINE_TUNED = "fine_tuned"
+    ZERO_SHOT = "zero_shot"
+    ONE_SHOT = "one_shot"
+    THREE_SHOT = "three_shot"
+    BERT = "bert"
+    MODERNBERT = "modernbert"
+    COMMONEST = "commonest"
+    BUILTIN = "builtin"
+
+
+TUNED = (Method.CURRICULUM, Method.RANDOM_HALVES, Method.FINE_TUNED)
+SHOTS = {Method.ZERO_SHOT: 0, Method.ONE_SHOT: 1, Method.THREE_SHOT: 3}
+CLASSIFIERS = (Method.BERT, Method.MODERNBERT)
+DEFAULT_METHODS = (*TUNED, *SHOTS, *CLASSIFIERS, Method.COMMONEST, Method.BUILTIN)
 
 
 class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class Data(_Table):
+class DataSettings(_Table):
     columns: dict[Column, str] = {}
-    domains: Distinct[str] = Field(default=("fiction",), min_length=1)
+    domains: Annotated[Distinct[str], Field(min_length=1)] | Literal["all"] = ("fiction",)
+    whole_sources: bool = True
     validation_share: Share = 0.1
     test_share: Share = 0.25
     most_words: PositiveInt | None = None
@@ -38,8 +60,12 @@ class Data(_Table):
     most_validation: PositiveInt | None = None
     most_test: PositiveInt | None = None
 
+    @property
+    def default_domain(self) -> str:
+        return "fiction" if self.domains == "all" else self.domains[0]
 
-class Source(_Table):
+
+class BackendSettings(_Table):
     """A model on one of the editor's backends. With no `model`, it is the recipe's."""
 
     backend: Literal["transformers", "llama", "openai"] = "transformers"
@@ -47,7 +73,7 @@ class Source(_Table):
     base_url: str | None = None
 
 
-class Answers(_Table):
+class AnswerSettings(_Table):
     runs: PositiveInt = 5
     temperature: float = Field(default=0.7, ge=0)
     top_p: float = Field(default=0.9, gt=0, le=1)
@@ -58,13 +84,14 @@ class Answers(_Table):
 class Schedule(_Table):
     epochs: PositiveInt = 3
     learning_rate: PositiveFloat = 2e-4
+    warmup: Share = 0
     batch_size: PositiveInt = 1
     accumulation: PositiveInt = 8
     checkpoint_steps: PositiveInt = 10
     recompute_activations: bool = False
 
 
-class Tuning(Schedule):
+class TuningSettings(Schedule):
     joint: bool = False
     stage_epochs: tuple[PositiveInt, PositiveInt] | None = None
     rank: PositiveInt = 8
@@ -73,8 +100,12 @@ class Tuning(Schedule):
     targets: tuple[str, ...] | Literal["all-linear"] = ("q_proj", "v_proj")
     recompute_activations: bool = True
 
+    def epochs_of(self, method: Method) -> tuple[int, ...]:
+        """In each of its stages."""
+        return (self.epochs,) if method is Method.FINE_TUNED else self.stage_epochs or (self.epochs, self.epochs)
 
-class Classifiers(Schedule):
+
+class ClassifierSettings(Schedule):
     bert: str = "google-bert/bert-base-uncased"
     modernbert: str = "answerdotai/ModernBERT-base"
     learning_rate: PositiveFloat = 5e-5
@@ -83,11 +114,11 @@ class Classifiers(Schedule):
     checkpoint_steps: PositiveInt = 50
 
 
-class Analysis(Source):
+class AnalysisSettings(BackendSettings):
     enabled: bool = True
 
 
-class Export(_Table):
+class ExportSettings(_Table):
     methods: Distinct[Literal["curriculum", "random_halves", "fine_tuned"]] | None = None
     gguf: Distinct[Quantisation] = ("Q8_0", "Q4_K_M")
     sample: PositiveInt = 20
@@ -100,17 +131,17 @@ class Recipe(_Table):
     bits: Literal[4, 8, 16] = 8
     seed: int = Field(default=1, ge=0, lt=2**31)
     forms: Distinct[Form] = Field(default=tuple(Form), min_length=1)
-    methods: Distinct[Method] = Field(default=tuple(Method), min_length=1)
+    methods: Distinct[Method] = Field(default=DEFAULT_METHODS, min_length=1)
     paper_model: Literal["Llama3.1-8B", "Llama3.3-70B", "Mistral-7B", "Phi3-medium", "GPT-4o mini", "o3-mini"] = (
         "Llama3.1-8B"
     )
-    data: Data = Data()
-    prompting: Source = Source()
-    answers: Answers = Answers()
-    tuning: Tuning = Tuning()
-    classifiers: Classifiers = Classifiers()
-    analysis: Analysis = Analysis()
-    export: Export = Export()
+    data: DataSettings = DataSettings()
+    prompting: BackendSettings = BackendSettings()
+    answers: AnswerSettings = AnswerSettings()
+    tuning: TuningSettings = TuningSettings()
+    classifiers: ClassifierSettings = ClassifierSettings()
+    analysis: AnalysisSettings = AnalysisSettings()
+    export: ExportSettings = ExportSettings()
 
     @property
     def adapters(self) -> dict[str, tuple[Form, ...]]:
@@ -122,7 +153,7 @@ class Recipe(_Table):
         return self.among(TUNED)[:1] if self.export.methods is None else self.among(self.export.methods)
 
     @property
-    def sources(self) -> list[Source]:
+    def backends(self) -> list[BackendSettings]:
         """The untuned models that the run prompts."""
         prompted = bool(self.among([*SHOTS, Method.CURRICULUM]))
         return [self.prompting] * prompted + [self.analysis] * self.analysis.enabled

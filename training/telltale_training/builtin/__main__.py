@@ -15,6 +15,8 @@ from telltale_training.builtin.finetune import finetune
 from telltale_training.builtin.lexicons import fit_lexicons
 from telltale_training.builtin.recipe import DEFAULT_RECIPE, Recipe
 from telltale_training.corpus import read_passages
+from telltale_training.recipe import Recipe as RunRecipe
+from telltale_training.splits import split
 
 log = logging.getLogger("telltale_training")
 
@@ -31,9 +33,10 @@ def main() -> None:
     log.setLevel(logging.INFO)
 
     recipe = Recipe.read(options.recipe)
-    passages = [passage for path in options.data for passage in read_passages(path, options.books)]
-    validation = [passage for passage in passages if passage.drawn(recipe.validation_share)]
-    training = [passage for passage in passages if not passage.drawn(recipe.validation_share)]
+    data = {"domains": "all", "whole_sources": False, "test_share": 0, "validation_share": recipe.validation_share}
+    splitting = RunRecipe.model_validate({"model": recipe.base_model, "seed": recipe.seed, "data": data})
+    splits = split(splitting, read_passages(*options.data, books=options.books))
+    training, validation = splits.train, splits.validation
     log.info("%d passages to train on, %d to calibrate on", len(training), len(validation))
     tokenizer = load_tokenizer(recipe)
     if not options.keep_networks:

@@ -19,7 +19,7 @@ from telltale.taxonomy import MODELLED_FORMS, Form, Label
 from telltale.text.parsed import parse
 from telltale_training.builtin.recipe import Recipe
 from telltale_training.corpus import Passage
-from telltale_training.metrics import matched
+from telltale_training.evaluation.reports import matched
 
 
 class ScoredSection(NamedTuple):

@@ -1,87 +1,104 @@
 """One adapter's export: merge, convert, check, describe, and add to the user's models."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from telltale.engines.llm.prompts import write_manifest
+import torch
+from peft import PeftModel
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+
+from telltale.backends.protocol import LanguageModel
+from telltale.engines.llm.prompts import PromptSet, write_manifest
 from telltale.errors import TelltaleError
 from telltale.models.store import ModelStore
 from telltale.storage import write_atomically
 from telltale.text.outline import SECTION_WORDS
-from telltale_training.chance import shuffled
-from telltale_training.corpus import short_first
-from telltale_training.export.agreement import agreement, opinions
-from telltale_training.export.converter import convert
-from telltale_training.export.merge import merge
-from telltale_training.export.quantise import quantise
-from telltale_training.methods import Method
-from telltale_training.prompting.models import open_gguf, open_weights
-from telltale_training.report.page import render
-from telltale_training.running.job import Job
-from telltale_training.running.progress import tell
-from telltale_training.tuning.examples import script_of
+from telltale_training.corpus import Passage, short_first
+from telltale_training.export.gguf import write_ggufs
+from telltale_training.journal import Entry, recorded
+from telltale_training.methods.prompting import open_gguf, open_weights
+from telltale_training.pretrained import load
+from telltale_training.progress import tell
+from telltale_training.recipe import Method
+from telltale_training.report import render
+from telltale_training.run import Run
+from telltale_training.seeds import shuffled
 
 MERGED = "merged"
 
+Chances = Mapping[str, float]
 
-def export(job: Job, method: Method, adapter: str, results: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+
+def export(run: Run, method: Method, adapter: str, results: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
     """What was made, and any warnings."""
-    recipe, folder = job.recipe, job.out / method / adapter
-    script = script_of(job, recipe.adapters[adapter])
-    if not (folder / MERGED).exists():
+    recipe, prompts, trained = run.recipe, run.manifest(method, adapter), run.stage_folders(method, adapter)[-1]
+    merged = trained.with_name(MERGED)
+    if not merged.exists():
         tell(f"Merging {method}: {adapter}")
-        merge(recipe.model, job.stage_folders(method, adapter)[-1], script, folder / MERGED)
-    ggufs: dict[str, Path] = {kind: folder / f"{method}-{adapter}-{kind}.gguf" for kind in recipe.export.gguf}
-    _write_ggufs(folder / MERGED, {kind: path for kind, path in ggufs.items() if not path.exists()}, job.llama_cpp)
+        merge(recipe.model, trained, prompts, merged)
+    ggufs: dict[str, Path] = {kind: trained.with_name(f"{method}-{adapter}-{kind}.gguf") for kind in recipe.export.gguf}
+    if missing := {kind: path for kind, path in ggufs.items() if not path.exists()}:
+        tell(f"Converting {merged} to GGUF")
+        write_ggufs(merged, missing, run.llama_cpp)
     for path in ggufs.values():
-        write_manifest(path, script)
+        write_manifest(path, prompts)
 
-    paths, checks = {MERGED: folder / MERGED, **ggufs}, _check(job, method, adapter, ggufs)
+    reference = opinions(run, method, adapter, "adapter", open_weights(trained, recipe.bits))
     files, warnings = {}, []
-    for kind, check in checks.items():
-        name, differing = None, check["labels"] - check["same"]
+    for kind, path in {MERGED: merged, **ggufs}.items():
+        opened = open_weights(path, recipe.bits) if kind == MERGED else open_gguf(path)
+        check, name = _agreement(reference, opinions(run, method, adapter, kind, opened)), None
         trusted = check["same"] >= recipe.export.least_agreement * check["labels"]
-        if differing:
+        if differing := check["labels"] - check["same"]:
             left = "" if trusted or kind == MERGED else " It was not added to your models."
-            warnings.append(f"{paths[kind]} differs from its adapter on {differing} of {check['labels']} labels.{left}")
+            warnings.append(f"{path} differs from its adapter on {differing} of {check['labels']} labels.{left}")
         if trusted and kind != MERGED:
             try:
-                name = ModelStore().add(paths[kind], f"{job.out.resolve().name}-{paths[kind].stem}").name
+                name = ModelStore().add(path, f"{run.out.resolve().name}-{path.stem}").name
             except TelltaleError as error:
-                warnings.append(f"{paths[kind]} was not added to your models. {error}")
-        files[kind] = {"path": paths[kind].relative_to(job.out).as_posix(), "added_as": name, **check}
+                warnings.append(f"{path} was not added to your models. {error}")
+        files[kind] = {"path": path.relative_to(run.out).as_posix(), "added_as": name, **check}
     made = {"method": method, "adapter": adapter, "files": files}
-    card = render("card.md", results=results, export=made, script=script)
-    write_atomically(folder / MERGED / "README.md", card.encode())
+    write_atomically(merged / "README.md", render("card.md", results=results, export=made, prompts=prompts).encode())
     return made, warnings
 
 
-def _write_ggufs(merged: Path, targets: Mapping[str, Path], llama_cpp: Path | None) -> None:
-    if not targets:
-        return
-    whole = merged.with_name("converting") / "unquantised.gguf"
-    whole.parent.mkdir(exist_ok=True)
-    tell(f"Converting {merged} to GGUF")
-    if not whole.exists():
-        convert(merged, whole, "auto", llama_cpp)
-    for kind, target in targets.items():
-        quantise(whole, target, kind)
-    shutil.rmtree(whole.parent)
+def merge(model: str, adapter: Path, prompts: PromptSet, target: Path) -> None:
+    """The base is loaded afresh in 16 bits: merging into quantised layers would round the adapter away."""
+    dtype = torch.bfloat16 if load(AutoConfig, model).dtype == torch.bfloat16 else torch.float16
+    adapted = PeftModel.from_pretrained(load(AutoModelForCausalLM, model, dtype=dtype), adapter, torch_device="cpu")
+    draft = target.with_name(f"{target.name}.part")
+    shutil.rmtree(draft, ignore_errors=True)
+    adapted.merge_and_unload().save_pretrained(draft)
+    load(AutoTokenizer, model).save_pretrained(draft)
+    write_manifest(draft, prompts)
+    draft.rename(target)
 
 
-def _check(job: Job, method: Method, adapter: str, ggufs: Mapping[str, Path]) -> dict[str, dict[str, float]]:
-    recipe, folder = job.recipe, job.out / method / adapter
-    quizzes = [job.quiz(method, form) for form in recipe.adapters[adapter]]
-    sample = short_first(shuffled(job.splits.test, recipe.seed, "agreement"), SECTION_WORDS)[: recipe.export.sample]
-    models = {
-        "adapter": open_weights(job.stage_folders(method, adapter)[-1], recipe.bits),
-        MERGED: open_weights(folder / MERGED, recipe.bits),
-        **{kind: open_gguf(path) for kind, path in ggufs.items()},
+def opinions(run: Run, method: Method, adapter: str, kind: str, opened: closing[LanguageModel]) -> list[Chances]:
+    """The chance of each letter by these weights, for each form of each passage in a sample."""
+
+    def score(passage: Passage) -> Entry:
+        questions = [run.question(method, form, passage) for form in run.recipe.adapters[adapter]]
+        return {"probabilities": [answer.probabilities for answer in model.score(questions)]}
+
+    pool = short_first(shuffled(run.splits.test or run.splits.train, run.recipe.seed, "agreement"), SECTION_WORDS)
+    with opened as model:
+        path = run.out / method / adapter / "checks" / f"{kind}.jsonl"
+        entries = recorded(path, pool[: run.recipe.export.sample], score, f"Checking the export: {kind}")
+    if errors := [entry["error"] for entry in entries if "error" in entry]:
+        raise TelltaleError("unchecked", f"{model.name} could not be checked. {errors[0]}")
+    return [chances for entry in entries for chances in entry["probabilities"]]
+
+
+def _agreement(adapter: Sequence[Chances], other: Sequence[Chances]) -> dict[str, float]:
+    """The largest gap in probability tells a near tie that tipped over from a model that was damaged."""
+    pairs = list(zip(adapter, other, strict=True))
+    return {
+        "labels": len(pairs),
+        "same": sum(max(ours, key=ours.__getitem__) == max(theirs, key=theirs.__getitem__) for ours, theirs in pairs),
+        "largest_gap": max(abs(ours[letter] - theirs[letter]) for ours, theirs in pairs for letter in ours),
     }
-    found = {
-        name: opinions(each, quizzes, sample, folder / "checks" / f"{name}.jsonl") for name, each in models.items()
-    }
-    reference = found.pop("adapter")
-    return {name: agreement(reference, own) for name, own in found.items()}

@@ -1,1 +1,0 @@
-"""What a language model has to beat."""

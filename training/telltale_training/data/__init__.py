@@ -1,1 +1,0 @@
-"""From a researcher's file to passages for training, validation and testing."""

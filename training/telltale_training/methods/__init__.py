@@ -1,0 +1,94 @@
+"""Each method's training, and its answers on the test passages."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import Any
+
+from accelerate.utils import broadcast_object_list
+
+from telltale.backends.protocol import LanguageModel
+from telltale.engines import open_engine
+from telltale.taxonomy import Form, Label
+from telltale_training.corpus import Passage
+from telltale_training.evaluation.predictions import Predictions
+from telltale_training.journal import Work, recorded
+from telltale_training.methods.classifier import classifier, train_classifier
+from telltale_training.methods.curriculum import Curriculum, stages
+from telltale_training.methods.lora import tune
+from telltale_training.methods.prompting import ask, open_backend, open_weights
+from telltale_training.pretrained import processes, release_memory
+from telltale_training.recipe import CLASSIFIERS, SHOTS, TUNED, Method
+from telltale_training.run import Run
+from telltale_training.trainer import record_of
+
+
+def train_all(run: Run, curricula: Mapping[str, Curriculum]) -> dict[str, dict[str, list[dict[str, Any]]]]:
+    """The part of a run that all its processes share. It gives a summary of each stage of each method's models."""
+    recipe, state, summary = run.recipe, processes(), dict[str, dict[str, list[dict[str, Any]]]]()
+    (curricula,) = broadcast_object_list([curricula])
+    for method in recipe.among([*TUNED, *CLASSIFIERS]):
+        for name in recipe.adapters if method in TUNED else recipe.forms:
+            if method in TUNED:
+                tune(run, method, name, stages(run, method, curricula.get(name)))
+            else:
+                train_classifier(run, method, Form(name))
+            release_memory()
+            records = filter(None, map(record_of, run.stage_folders(method, name)))
+            summary.setdefault(method, {})[name] = list(map(_summary, records))
+    state.wait_for_everyone()
+    state.destroy_process_group()
+    return summary
+
+
+def answer_all(run: Run) -> list[Predictions]:
+    found = [*_language_models(run), *_baselines(run)] if run.splits.test else []
+    return sorted(found, key=lambda each: list(Method).index(Method(each.method)))
+
+
+def _language_models(run: Run) -> Iterator[Predictions]:
+    def asked(method: Method, forms: Sequence[Form], model: LanguageModel) -> Iterator[Predictions]:
+        for form in forms:
+            work = partial(ask, run, method, form, model)
+            yield _predictions(run, method, form, work, recipe.answers.runs, model.concurrency)
+
+    recipe = run.recipe
+    if recipe.among(SHOTS):
+        with open_backend(recipe.prompting, recipe) as model:
+            for method in recipe.among(SHOTS):
+                yield from asked(method, recipe.forms, model)
+    for method in recipe.among(TUNED):
+        for adapter, forms in recipe.adapters.items():
+            with open_weights(run.stage_folders(method, adapter)[-1], recipe.bits) as model:
+                yield from asked(method, forms, model)
+
+
+def _baselines(run: Run) -> Iterator[Predictions]:
+    engine = cache(open_engine)
+    verdicts = cache(lambda text: engine().analyze(text).verdicts)  # One reading serves all forms.
+
+    def work(method: Method, form: Form) -> Work:
+        if method is Method.BUILTIN:
+            return lambda passage: {"labels": [verdicts(passage.text)[form].label or Label.NONE]}
+        return _commonest(run.splits.train, form) if method is Method.COMMONEST else classifier(run, method, form)
+
+    for method in run.recipe.among([*CLASSIFIERS, Method.COMMONEST, Method.BUILTIN]):
+        for form in run.recipe.forms:
+            yield _predictions(run, method, form, work(method, form))
+            release_memory()
+
+
+def _commonest(train: Sequence[Passage], form: Form) -> Work:
+    counts = Counter(passage.labels[form] for passage in train)
+    label = max(reversed(form.labels), key=counts.__getitem__)  # A narrator is reliable until shown otherwise.
+    return lambda _: {"labels": [label]}
+
+
+def _predictions(run: Run, method: Method, form: Form, work: Work, runs: int = 1, threads: int = 1) -> Predictions:
+    path, test = run.out / method / f"{form}.jsonl", run.splits.test
+    return Predictions(method, form, runs, test, recorded(path, test, work, f"Testing {method}: {form}", threads))
+
+
+def _summary(record: Mapping[str, Any]) -> dict[str, Any]:
+    passages = len({name for step in record["order"] for name in step})
+    return {"passages": passages, "losses": record["losses"], "validation_loss": record["validation_loss"]}

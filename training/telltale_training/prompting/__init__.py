@@ -1,1 +1,0 @@
-"""Asking a language model for a passage's label, with or without examples."""

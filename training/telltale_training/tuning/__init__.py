@@ -1,1 +1,0 @@
-"""Fine-tuning a language model with LoRA."""
