@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from telltale.backends.protocol import BackendError
@@ -12,7 +12,7 @@ from telltale.errors import TelltaleError
 from telltale.limits import check_text
 from telltale.report import Backend, Report
 from telltale.taxonomy import Kind, Tic
-from telltale.text.parsed import Section, parse
+from telltale.text.parsed import ParsedText, Section, parse
 from telltale.text.prose import Stretch
 
 
@@ -39,6 +39,14 @@ class Engine(ABC):
     def read(self, sections: Sequence[Section], options: Options) -> Iterator[tuple[float, Sequence[SectionResult]]]:
         """The share of the work that is done, with the results so far, as often as there is news."""
 
+    def detect_kind(self, sections: Sequence[Section]) -> Kind | None:
+        return None
+
+    def parse(self, text: str, kind: Kind | None, stretches: Sequence[Stretch] = ()) -> ParsedText:
+        """With the kind that is given, or else the one that its layout or its words show."""
+        parsed = parse(check_text(text), kind, stretches)
+        return parsed if parsed.kind else replace(parsed, kind=self.detect_kind(parsed.sections))
+
     def analyze(
         self,
         text: str,
@@ -49,12 +57,12 @@ class Engine(ABC):
         own_phrases: Sequence[tuple[str, Tic]] = (),
         on_progress: OnProgress | None = None,
     ) -> Report:
-        parsed = parse(check_text(text), kind, stretches)
+        parsed = self.parse(text, kind, stretches)
         results: Sequence[SectionResult] = ()
-        for share, results in self.read(parsed.sections, Options(kind, explain, tuple(own_phrases))):
+        for share, results in self.read(parsed.sections, Options(parsed.kind, explain, tuple(own_phrases))):
             if on_progress and share < 1:
-                on_progress(Progress(share, partial(assemble, parsed, results, self.backend, kind)))
-        return assemble(parsed, results, self.backend, kind)
+                on_progress(Progress(share, partial(assemble, parsed, results, self.backend)))
+        return assemble(parsed, results, self.backend)
 
     def analyze_all(
         self, texts: Iterable[str], *, kind: Kind | None = None, explain: bool = True

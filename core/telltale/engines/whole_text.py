@@ -14,14 +14,14 @@ from telltale.text.parsed import ParsedText, Place
 from telltale.wording import say
 
 
-def assemble(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend, kind: Kind | None) -> Report:
+def assemble(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend) -> Report:
     """There may be results for only the first sections."""
-    report = _joined(parsed, results, backend, kind)
+    report = _joined(parsed, results, backend)
     return replace(report, summary=summarise(report))
 
 
-def _joined(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend, kind: Kind | None) -> Report:
-    text = parsed.text
+def _joined(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend) -> Report:
+    text, kind = parsed.text, parsed.kind
     if not results:  # All of the text was code or links.
         limits = (notice("too_short"), notice("not_first_person"))
         verdicts = dict.fromkeys(Form, withheld(limits[0].message))

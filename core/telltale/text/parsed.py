@@ -87,6 +87,7 @@ class Place:
 @dataclass(frozen=True)
 class ParsedText:
     text: str
+    kind: Kind | None
     is_transcript: bool
     names: Sequence[str | None]
     """Of the chapters, or of a transcript's speakers."""
@@ -122,7 +123,7 @@ def parse(text: str, kind: Kind | None = None, stretches: Sequence[Stretch] = ()
     turns = outline.speakers(prose, known_transcript=kind is not None) if kind in (None, Kind.TRANSCRIPT) else []
     divisions = turns or list(outline.chapters(prose, declared(Role.HEADING)))
     places = [place(n, pieces) for n, each in enumerate(divisions) for pieces in outline.sections(prose, each)]
-    return ParsedText(text, bool(turns), [each.name for each in divisions], places)
+    return ParsedText(text, Kind.TRANSCRIPT if turns else kind, bool(turns), [each.name for each in divisions], places)
 
 
 def _within(excerpt: Excerpt, ranges: Sequence[Range]) -> Iterable[Range]:

@@ -93,6 +93,7 @@ def test_a_long_text_is_read_to_its_end_and_length_alone_makes_no_verdict(engine
 
 def test_a_transcript_is_judged_per_speaker(engine):
     report = engine.analyze(f"ANA: {PLAIN}\nBEN: {UNSURE}\nANA: {PLAIN}\nBEN: I left at five.")
+    assert (report.kind, report.summary.readiness) == (Kind.TRANSCRIPT, None)
     assert {part.name: part.verdicts[WORDING].label for part in report.parts} == {
         "ANA": Label.NONE,
         "BEN": Label.VERBAL_TICS,

@@ -19,7 +19,7 @@ from telltale.errors import TelltaleError
 from telltale.limits import check_text
 from telltale.report import Backend, Report
 from telltale.taxonomy import Kind
-from telltale.text.parsed import Section, parse
+from telltale.text.parsed import Section
 
 Outcomes = Sequence[Report | TelltaleError]
 
@@ -36,6 +36,9 @@ class LLMEngine(Engine):
     @property
     def backend(self) -> Backend:
         return Backend(self._backend, self._model.name)
+
+    def detect_kind(self, sections: Sequence[Section]) -> Kind | None:
+        return self._prepared()[1].detect_kind(sections)
 
     def read(self, sections: Sequence[Section], options: Options) -> Iterator[tuple[float, Sequence[SectionResult]]]:
         reads = self._reads(sections, options)
@@ -76,8 +79,8 @@ class LLMEngine(Engine):
         """Texts read together. If one is at fault, each is tried alone, from what the model has answered so far."""
         size = self._model.batch_size
         try:
-            parsed = [parse(check_text(text), kind) for text in texts]
-            by_text = [self._reads(each.sections, Options(kind, explain)) for each in parsed]
+            parsed = [self.parse(text, kind) for text in texts]
+            by_text = [self._reads(each.sections, Options(each.kind, explain)) for each in parsed]
             reads = [read for own in by_text for read in own]
             for start in range(0, len(reads), size):
                 deque(run_stages(reads[start : start + size], self._prepared()[0]), maxlen=0)
@@ -85,7 +88,7 @@ class LLMEngine(Engine):
             raise
         except TelltaleError as error:
             return [self._outcome(text, kind, explain) for text in texts] if len(texts) > 1 else [error]
-        return [assemble(each, _finished(own), self.backend, kind) for each, own in zip(parsed, by_text, strict=True)]
+        return [assemble(each, _finished(own), self.backend) for each, own in zip(parsed, by_text, strict=True)]
 
     def _reads(self, sections: Sequence[Section], options: Options) -> list[DeepRead]:
         prompter, builtin = self._prepared()
