@@ -1,4 +1,6 @@
-from telltale import Form, Label
+from dataclasses import replace
+
+from telltale import Form, Habit, HabitMark, Label
 from telltale.dismissals import Dismissal, Scope, view
 
 TEXT = "Maybe the lift was broken. We took the stairs to the roof, and maybe that was wise. I guess it was."
@@ -28,3 +30,11 @@ def test_the_wording_verdict_follows_the_findings_that_are_left_and_the_report_i
     seen = view(report, [dismissal(engine, Scope.PHRASE)], None)
     assert (seen.findings, seen.report.verdicts[Form.INTRA_NARRATIONAL].label) == (2, Label.NONE)
     assert report.verdicts[Form.INTRA_NARRATIONAL].label is Label.VERBAL_TICS
+
+
+def test_a_tic_that_is_shown_as_a_habit_is_kept_with_it(engine):
+    report = engine.analyze(TEXT)
+    hedge = report.findings[2]
+    habit = HabitMark(Habit.MINIMISING, hedge.start, hedge.end, hedge.quote, "")
+    seen = view(replace(report, habits=(habit,)), [], None, kept=[Dismissal.of(Scope.FINDING, habit, TEXT)])
+    assert ([mark.quote for mark in seen.report.marks], seen.kept, seen.ignored) == (["Maybe", "maybe"], 1, 0)

@@ -7,9 +7,10 @@ from typing import Self
 
 from telltale.coach.summary import summarise
 from telltale.engines.verdicts import overall, withheld, wording_verdict
-from telltale.report import Mark, Report, Verdict, narrowed
+from telltale.report import Finding, Mark, Quotation, Report, Verdict, narrowed
 from telltale.taxonomy import Form, Habit, Kind, Label, Tic, wording_label
 from telltale.text.prose import as_prose
+from telltale.text.ranges import Range, first_overlap, merged
 from telltale.text.words import spellings
 from telltale.wording import quoted, say
 
@@ -67,18 +68,15 @@ class View:
 
     report: Report
     findings: int
-    """How many were hidden."""
+    """How many marks were hidden."""
     verdicts: frozenset[Form]
     """Which were hidden."""
+    kept: int
+    """How many of those marks the writer kept in this text, with a contradiction as one."""
+    ignored: int
 
 
-def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None) -> View:
-    subjects = {each.subject for each in dismissals}
-
-    def hidden(finding: Mark) -> bool:
-        found = Dismissal.of(Scope.FINDING, finding, report.text) if finding.name in subjects else None
-        return found is not None and any(each.hides(found) for each in dismissals)
-
+def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None, kept: Sequence[Dismissal] = ()) -> View:
     def rejudged(whole: Report, rest: Report) -> dict[Form, Verdict]:
         verdicts = dict(whole.verdicts)
         wording = verdicts[Form.INTRA_NARRATIONAL]
@@ -86,16 +84,46 @@ def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None) -> 
             verdicts[Form.INTRA_NARRATIONAL] = _wording(wording, rest, kind)
         return verdicts
 
-    rest = replace(report, findings=tuple(each for each in report.findings if not hidden(each)))
-    rest = replace(rest, habits=tuple(each for each in report.habits if not hidden(each)))
-    count = len(report.findings) + len(report.habits) - len(rest.findings) - len(rest.habits)
+    marks = report.marks if dismissals or kept else []
+    by_keeping = _hidden(marks, kept, report.text)
+    gone = _hidden(marks, dismissals, report.text) | by_keeping
+    count, rest = len(gone), _without(report, marks, gone) if gone else report
     if count:
         parts = [replace(p, verdicts=rejudged(narrowed(report, p), narrowed(rest, p))) for p in report.parts]
         rest = replace(rest, parts=tuple(parts))
         rest = replace(rest, verdicts=rejudged(report, rest), summary=summarise(rest))
+    subjects = {each.subject for each in dismissals}
     forms = frozenset(form for form, verdict in rest.verdicts.items() if verdict.label in subjects)
     verdicts = {**rest.verdicts, **dict.fromkeys(forms, withheld(say("dismissals.hidden")))}
-    return View(replace(rest, verdicts=verdicts), count, forms)
+    starts = {mark.start for mark in by_keeping}
+    second_halves = sum(any(half.start < m.start and half.start in starts for half in _related(m)) for m in by_keeping)
+    return View(
+        replace(rest, verdicts=verdicts), count, forms, len(by_keeping) - second_halves, count - len(by_keeping)
+    )
+
+
+def _hidden(marks: Sequence[Mark], dismissals: Sequence[Dismissal], text: str) -> set[Mark]:
+    """A contradiction goes as a whole."""
+    subjects = {each.subject for each in dismissals}
+    described = ((mark, Dismissal.of(Scope.FINDING, mark, text)) for mark in marks if mark.name in subjects)
+    named = {mark for mark, found in described if any(each.hides(found) for each in dismissals)}
+    halves = {(half.start, half.end) for mark in named for half in _related(mark)}
+    return named | {mark for mark in marks if mark.name is Tic.INCONSISTENCY and (mark.start, mark.end) in halves}
+
+
+def _without(report: Report, marks: Sequence[Mark], gone: set[Mark]) -> Report:
+    """A tic that the writer saw only as a habit goes with that habit."""
+    left = set(marks) - gone
+    habits = tuple(each for each in report.habits if each in left)
+    covered = merged(Range(each.start, each.end) for each in habits)
+    findings = (
+        f for f in report.findings if f in left or (f not in gone and first_overlap(covered, Range(f.start, f.end)))
+    )
+    return replace(report, findings=tuple(findings), habits=habits)
+
+
+def _related(mark: Mark) -> Sequence[Quotation]:
+    return mark.related if isinstance(mark, Finding) else ()
 
 
 def _wording(original: Verdict, rest: Report, kind: Kind | None) -> Verdict:

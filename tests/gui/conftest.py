@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
 from telltale_app.gui.application import prepare
@@ -13,7 +13,8 @@ class Writer:
 
     def __init__(self, qtbot, monkeypatch, window):
         self.qtbot, self.monkeypatch, self.window = qtbot, monkeypatch, window
-        self.editor, self.popup, self.panel = window.editor, window.page.popup, window.panel
+        self.editor, self.card, self.panel = window.editor, window.page.card, window.panel
+        self.answer = window.panel.answer
 
     @property
     def highlights(self):
@@ -46,6 +47,14 @@ class Writer:
     def type(self, text, at):
         self.editor.select(at, at)
         self.qtbot.keyClicks(self.editor, text)
+
+    def click_on(self, words, button=Qt.MouseButton.LeftButton):
+        highlight = next(each for each in self.editor.marks if each.mark.quote == words)
+        viewport = self.editor.viewport()
+        point = self.editor.outline_of(highlight).topLeft() - viewport.pos() + QPoint(5, 8)
+        self.qtbot.mouseClick(viewport, button, pos=point)
+        if button == Qt.MouseButton.RightButton:  # The platform sends this, and a simulated click does not.
+            QApplication.sendEvent(viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
 
     def press(self, keys):
         self.qtbot.keySequence(QApplication.focusWidget() or self.window, keys)

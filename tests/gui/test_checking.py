@@ -3,11 +3,21 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QListView
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QListView,
+    QPlainTextEdit,
+    QToolTip,
+)
 
-from telltale import Form, Tic
-from telltale_app.gui.marks import Offsets
+from telltale import Form
+from telltale_app.gui.highlights import Offsets
 
 WORDING = Form.INTRA_NARRATIONAL
 REVIEW = (
@@ -20,10 +30,10 @@ def test_a_paste_gets_highlights_and_three_verdicts(writer):
     assert writer.panel.welcome.isVisible()
     writer.paste(REVIEW)
     assert writer.highlights == ["I guess", "maybe", "I don’t remember"]
-    assert writer.panel.cards[WORDING].headline.text() == "May raise doubts: 2 hedges, 1 memory gap"
-    assert all(card.isVisible() and card.confidence.text().endswith("% sure") for card in writer.panel.cards.values())
+    assert writer.panel.verdicts[WORDING].headline.text() == "May raise doubts: 2 hedges, 1 memory gap"
+    assert all(each.isVisible() and "% sure" in each.confidence.text() for each in writer.panel.verdicts.values())
     assert "spelling, grammar or truth" in writer.panel.footnote.text()
-    assert writer.window.status.counts.text() == "33 words · 3 tics · 9.1 per 100 words"
+    assert writer.window.status.counts.text() == "33 words"
 
 
 def test_every_sample_opens_and_has_findings(writer):
@@ -32,13 +42,13 @@ def test_every_sample_opens_and_has_findings(writer):
         writer.wait()
         assert writer.highlights
         writer.choose("New")
-    assert writer.window.toolbar.kind.currentText() == "Transcript"
 
 
 def test_evidence_selects_its_words_even_after_an_edit(writer):
     writer.paste(REVIEW)
-    quotation = writer.panel.cards[WORDING].quotations[0]
+    quotation = writer.panel.verdicts[WORDING].quotations[0]
     writer.type("Well. ", at=0)
+    writer.click(writer.panel.verdicts[WORDING].opener)
     writer.click(quotation)
     assert writer.selected in ("I guess", "maybe", "I don’t remember")
     assert writer.selected in quotation.accessibleName()
@@ -48,10 +58,9 @@ def test_hovering_explains_a_highlight(writer, qtbot):
     writer.paste(REVIEW)
     viewport = writer.editor.viewport()
     words = writer.editor.outline_of(next(iter(writer.editor.marks))).translated(-viewport.pos())
-    qtbot.mouseMove(viewport, words.center() + QPoint(9, 0))
-    writer.until(writer.popup.isVisible)
-    assert writer.popup.title.text() == "Hedging"
-    assert "If the doubt is real, keep it" in writer.popup.reason.text()
+    point = words.center() + QPoint(9, 0)
+    QApplication.sendEvent(viewport, QHelpEvent(QEvent.Type.ToolTip, point, viewport.mapToGlobal(point)))
+    assert ("Hedging" in QToolTip.text(), writer.card.isVisible()) == (True, False)
 
 
 def test_the_keyboard_walks_through_the_findings_without_changing_the_text(writer):
@@ -59,18 +68,18 @@ def test_the_keyboard_walks_through_the_findings_without_changing_the_text(write
     text, seen = writer.editor.text(), []
     for _ in range(4):
         writer.press("F8")
-        seen.append((writer.selected, writer.popup.title.text()))
+        seen.append((writer.selected, writer.card.title.text()))
     assert [words for words, _ in seen] == ["I guess", "maybe", "I don’t remember", "I guess"]
     assert seen[2][1] == "Memory gap"
     writer.press("X")
     writer.press("Esc")
-    assert (writer.editor.text(), writer.editor.hasFocus(), writer.popup.isVisible()) == (text, True, False)
+    assert (writer.editor.text(), writer.editor.hasFocus(), writer.card.isVisible()) == (text, True, False)
 
 
 def test_tab_leaves_the_text_and_reaches_the_findings(writer):
     writer.paste(REVIEW)
     for _ in range(40):
-        if not writer.panel.findings.list.hasFocus():
+        if not writer.panel.marks.hasFocus():
             writer.press("Tab")
     writer.press("Down")
     assert writer.selected == "maybe"
@@ -78,10 +87,10 @@ def test_tab_leaves_the_text_and_reaches_the_findings(writer):
 
 def test_a_filter_hides_a_kind_and_keeps_its_count(writer):
     writer.paste(REVIEW)
-    hedges = writer.panel.findings.filters[Tic.HEDGING]
-    writer.click(hedges)
-    assert (writer.highlights, hedges.text()) == (["I don’t remember"], "Hedging 2")
-    assert writer.panel.findings.list.model().rowCount() == 1
+    writer.panel.filter.menu().aboutToShow.emit()
+    writer.choose("Hedging\t2")
+    assert (writer.highlights, writer.answer.count.text()) == (["I don’t remember"], "3 marks")
+    assert writer.panel.marks.model().rowCount() == 1
 
 
 def test_analysis_touches_neither_undo_nor_the_modified_flag(writer, tmp_path):
@@ -122,18 +131,20 @@ def test_a_selection_is_checked_alone_and_follows_edits(writer):
     assert len(writer.highlights) == 4
 
 
-def test_under_a_notice_the_cards_are_muted_and_say_why(writer):
+def test_under_a_notice_nothing_is_judged_and_the_reason_is_given(writer):
     writer.paste("I liked it.")
-    card = writer.panel.cards[Form.INTER_TEXTUAL]
-    assert (card.property("muted"), card.headline.text()) == (True, "Not judged")
+    card = writer.panel.verdicts[Form.INTER_TEXTUAL]
+    assert (card.headline.text(), writer.answer.headline.text()) == ("Not judged", "Not judged")
     assert "short" in card.explanation.text()
 
 
 def test_markup_in_the_text_stays_text_and_every_control_has_a_name(writer):
-    writer.paste("A&B <b>said</b> nothing, I guess. " + REVIEW)
-    labels = [each for each in writer.window.findChildren(QLabel) if each.text()]
+    writer.paste("Sorry to bother you, but A&B is <3 &lt; me. " + REVIEW)
+    writer.press("F8")
+    assert "A&B is <3 &lt; me." in QTextDocumentFragment.fromHtml(writer.card.difference.text()).toPlainText()
+    labels = [each for each in writer.window.findChildren(QLabel) if each.text() and each is not writer.card.difference]
     assert {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
-    kinds = (QAbstractButton, QComboBox, QLineEdit, QListView)
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QListView, QPlainTextEdit)
     controls = [each for kind in kinds for each in writer.window.findChildren(kind) if each.isVisible()]
     assert [each for each in controls if not each.accessibleName()] == []
 

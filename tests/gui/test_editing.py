@@ -4,7 +4,8 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel
 
-from telltale import Form, Tic
+from telltale import Form
+from telltale.taxonomy import Family
 from telltale_app.gui.theme import DARK, DASHES, LIGHT, current_theme
 
 DRAFT = "🙂 I think we saved a week. I sort of ran the team, and I wrote the plan that the board approved in June."
@@ -17,10 +18,10 @@ RANT = (
 def test_a_fix_is_one_click_and_one_undo_step_and_the_card_shows_the_gain(writer):
     writer.paste(DRAFT)
     writer.press("F8")
-    writer.click(writer.popup.fix)
+    writer.click(writer.card.apply)
     writer.wait()
     assert writer.editor.text().startswith("🙂 We saved a week.")
-    assert writer.panel.cards[Form.INTRA_NARRATIONAL].change.text() == "Since opened: hedges 2 → 1"
+    assert writer.panel.verdicts[Form.INTRA_NARRATIONAL].change.text() == "Since opened: hedges 2 → 1"
     writer.press("Ctrl+Z")
     assert writer.editor.text() == DRAFT
 
@@ -34,12 +35,17 @@ def test_a_fix_lands_in_the_right_place_before_the_next_analysis(writer):
 
 
 def test_a_fix_is_not_made_on_words_that_were_typed_since(writer):
-    writer.paste("I think we saved a week.")
-    writer.type("that in May ", at=len("I think "))
+    rest = " I wrote the plan that the board approved in June, and I ran the team of six that carried it out by May."
+    writer.paste(f"Sorry to bother you.{rest}")
+    writer.type(" on a Sunday", at=len("Sorry to bother you"))
     typed = writer.editor.text()
+    writer.click(writer.answer.priorities[0].act)
+    assert (writer.editor.text(), "have changed" in writer.window.status.news.text()) == (typed, True)
     writer.press("F8")
-    writer.click(writer.popup.fix)
-    assert (writer.editor.text(), "have changed" in writer.news) == (typed, True)
+    assert (writer.card.difference.isVisible(), writer.card.boxes[0].toPlainText()) == (
+        False,
+        typed.removesuffix(rest),
+    )
 
 
 def test_find_takes_straight_and_curly_marks_alike_and_all_else_literally(writer):
@@ -49,20 +55,6 @@ def test_find_takes_straight_and_curly_marks_alike_and_all_else_literally(writer
     bar.replacement.setText("agree")
     bar.replace_all()
     assert writer.editor.text() == "I agree. I agree. I dont say no."
-
-
-def test_a_dismissal_survives_edits_and_a_restart_and_can_be_undone(launch):
-    first = launch()
-    first.paste(DRAFT)
-    first.press("F8")
-    first.click(first.popup.keep)
-    assert (first.highlights, first.window.status.dismissed.text()) == (["sort of"], "1 dismissed")
-    second = launch()
-    second.paste("It was a long year. " + DRAFT)
-    assert second.highlights == ["sort of"]
-    second.click(second.window.status.dismissed)
-    second.click(second.dialog.remove)
-    assert second.highlights == ["I think", "sort of"]
 
 
 def test_two_windows_do_not_lose_each_others_preferences(launch):
@@ -80,10 +72,11 @@ def test_shift_and_enter_make_an_ordinary_line_break(writer):
 
 def test_a_verdict_can_be_dismissed_and_the_papers_names_are_a_setting(writer):
     writer.paste(RANT)
-    card = writer.panel.cards[Form.INTER_TEXTUAL]
+    card = writer.panel.verdicts[Form.INTER_TEXTUAL]
     assert "madman" not in card.headline.text()
     writer.choose("The paper’s names")
     assert "madman" in card.headline.text()
+    writer.click(card.opener)
     writer.click(card.dismiss)
     assert (card.headline.text(), card.restore.isVisible()) == ("Dismissed", True)
 
@@ -131,10 +124,10 @@ def test_damaged_preferences_are_set_aside_with_a_message(launch, home):
     assert [each.read_text() for each in home.glob("preferences.json*")] == ["{"]
 
 
-def test_the_guide_names_every_tic_and_form(writer):
+def test_the_guide_names_marks_strengths_and_forms(writer):
     writer.press("F1")
     shown = {each.text() for each in writer.dialog.findChildren(QLabel)}
-    assert {"Hedging", "Expecting disbelief", "Wording", "Other voices", "Persona"} <= shown
+    assert {"Hedging", "Apology", "Strength", "Wording", "Other voices", "Persona"} <= shown
 
 
 def contrast(ink, paper):
@@ -147,14 +140,15 @@ def contrast(ink, paper):
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
-def test_text_has_contrast_and_no_tic_is_told_by_colour_alone(theme):
-    def tinted(tic):
-        tint, page = theme.tint(tic), QColor(theme.page).getRgbF()[:3]
+def test_text_has_contrast_and_no_family_is_told_by_colour_alone(theme):
+    def tinted(family):
+        tint, page = theme.tint(family), QColor(theme.page).getRgbF()[:3]
         return QColor.fromRgbF(*(p + (t - p) * tint.alphaF() for t, p in zip(tint.getRgbF(), page, strict=False)))
 
     inks, papers = (theme.text, theme.muted, theme.steady, theme.doubtful), (theme.page, theme.window, theme.raised)
     pairs = [(ink, paper) for ink in inks for paper in (*papers, theme.banner)]
     pairs += [(theme.on_accent, theme.accent), (theme.text, theme.selection)]
-    pairs += [(theme.text, tinted(tic)) for tic in Tic] + [(theme.ink(tic), theme.page) for tic in Tic]
+    pairs += [(theme.text, tinted(family)) for family in (*Family, None)]
+    pairs += [(theme.ink(family), theme.page) for family in Family] + [(theme.muted, theme.removed)]
     assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
-    assert len(set(DASHES.values())) == len(Tic)
+    assert len(set(DASHES.values())) == len(Family)

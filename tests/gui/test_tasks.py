@@ -31,11 +31,12 @@ def test_an_applicant_polishes_a_cover_letter_kept_in_word(writer, tmp_path):
 
     writer.open(letter)
     writer.qtbot.keyClicks(writer.window.toolbar.kind, "Cover")
-    writer.until(lambda: "An employer" in writer.panel.cards[WORDING].explanation.text())
+    writer.wait()
+    assert "employer" in writer.window.checker.shown.marks[0].explanation
     writer.press("F8")
     writer.press("Return")
     writer.wait()
-    assert writer.panel.cards[WORDING].headline.text() == "Sounds steady: only 1 hedge"
+    assert writer.panel.verdicts[WORDING].headline.text() == "Sounds steady: only 1 hedge"
     writer.will_name(tmp_path / "corrected.docx")
     writer.press("Ctrl+S")
     writer.will_name(tmp_path / "comments.docx")
@@ -52,7 +53,7 @@ def test_an_editor_follows_a_narrator_through_a_novel(launch, tmp_path):
     (tmp_path / "novel.md").write_text(novel(3))
     writer = launch(tmp_path / "novel.md")
     writer.wait()
-    card, plot = writer.panel.cards[WORDING], writer.panel.parts.plot
+    card, plot = writer.panel.verdicts[WORDING], writer.panel.parts.plot
     assert card.headline.text() == "Sounds steady (2 of 3 sections)"
 
     writer.click(plot, pos=plot.column_of(1).center().toPoint())
@@ -88,5 +89,7 @@ def test_an_analyst_checks_a_sheet_of_reviews_and_then_a_debate(writer, tmp_path
     for _ in range(2):
         writer.panel.parts.chooser.setFocus()
         writer.press("Down")
-        headlines.append((writer.panel.parts.chooser.currentText(), writer.panel.cards[WORDING].headline.text()[:13]))
+        headlines.append(
+            (writer.panel.parts.chooser.currentText(), writer.panel.verdicts[WORDING].headline.text()[:13])
+        )
     assert headlines == [("ROSA", "Sounds steady"), ("IVAN", "May raise dou")]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from telltale import Kind, Tic
-from telltale.dismissals import view
+from telltale import Habit, Kind, Tic
+from telltale.dismissals import Dismissal, Scope, view
 from telltale.text.prose import Role
 from telltale_app.gui.state.drafts import DraftStore, UnsavedDraft
-from telltale_app.gui.state.preferences import Appearance, PreferenceStore
+from telltale_app.gui.state.preferences import Appearance, Decisions, PreferenceStore
 
 HERE = Path(__file__).parent
 
@@ -25,6 +25,15 @@ def test_preferences_of_version_1(tmp_path, engine):
     assert len(now.dismissals) == 4
     text = "We took the roof, and maybe that was wise. It was sort of high. I can't recall the view. Maybe I slept."
     assert [each.quote for each in view(engine.analyze(text), now.dismissals, None).report.findings] == ["Maybe"]
+
+
+def test_preferences_of_version_2(tmp_path):
+    shutil.copy(HERE / "preferences-2.json", tmp_path / "preferences.json")
+    store = PreferenceStore(tmp_path)
+    store.refresh()
+    assert (store.now.kind, store.now.dismissals) == (Kind.COMPLAINT, (Dismissal(Scope.TIC, Habit.OVERSTATEMENT),))
+    kept = Dismissal(Scope.FINDING, Habit.APOLOGY, "sorry to bother you", "dear team", "i am writing")
+    assert store.decisions_on(Path("spring.txt")) == Decisions(Kind.COVER_LETTER, (kept,))
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QRectF, Signal
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QFont,
+    QHelpEvent,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -16,15 +19,18 @@ from PySide6.QtGui import (
     QTextBlock,
     QTextCursor,
 )
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
 
-from telltale import Fix
+from telltale import Fix, Quotation
 from telltale.limits import MAX_CHARACTERS
+from telltale.report import Mark
 from telltale.text.prose import Stretch
+from telltale.text.ranges import Range
 from telltale.wording import say
-from telltale_app.gui.marks import Mark, Marks, Offsets
+from telltale_app.gui.highlights import Highlight, Highlights, Marked, Offsets
 from telltale_app.gui.state.stretches import Stretches
 from telltale_app.gui.theme import current_theme, paint_highlight
+from telltale_app.gui.widgets import plain_tip
 
 # Qt's fast editor takes its line spacing from the font, so the roomiest come first.
 _FAMILIES = ["Noto Serif", "Iowan Old Style", "Sitka Text", "Georgia", "DejaVu Serif"]
@@ -38,8 +44,11 @@ class Editor(QPlainTextEdit):
     edited = Signal()
     loaded = Signal()
     """The whole text was replaced, by a file or a paste."""
-    hovered = Signal(object)
-    """The Mark under the pointer, or None."""
+    clicked = Signal(object, bool)
+    """The Highlight that was chosen, or None, and whether the keyboard should go to its card."""
+    moved = Signal()
+    """The words are in another place on screen."""
+    undo_wanted = Signal()
     files_dropped = Signal(object)
     refused = Signal(str)
 
@@ -47,15 +56,16 @@ class Editor(QPlainTextEdit):
         super().__init__(tabChangesFocus=True)
         self.setObjectName("editor")
         self.setAccessibleName("Your text")
-        self.setMouseTracking(True)
         self.setPlaceholderText("Paste or type a review, cover letter, essay or story…")
-        self.marks, self.stretches = Marks(), Stretches()
+        self.marks: Highlights[Mark] = Highlights()
+        self.strengths: Highlights[Quotation] = Highlights()
+        self.stretches = Stretches()
         self.set_zoom(0)
+        self.verticalScrollBar().valueChanged.connect(self.moved)
         self.document().contentsChange.connect(self._follow_edit)
 
     def text(self) -> str:
-        """Unlike `toPlainText`, this keeps no-break spaces."""
-        return self.document().toRawText().replace("\u2029", "\n")
+        return plain_text(self)
 
     def load(self, text: str, stretches: Sequence[Stretch] = ()) -> None:
         self.stretches.set(text, stretches)
@@ -74,9 +84,17 @@ class Editor(QPlainTextEdit):
         self.setTextCursor(self._cursor(position, position))
         self.verticalScrollBar().setValue(scrolled)
 
-    def show_marks(self, marks: Marks) -> None:
-        self.marks = marks
+    def highlight(self, marks: Highlights[Mark], strengths: Highlights[Quotation]) -> None:
+        self.marks, self.strengths = marks, strengths
         self.viewport().update()
+
+    def point_at(self, span: Range | None) -> None:
+        """Show some words as if they were selected too."""
+        pointed = QTextEdit.ExtraSelection()
+        if span:
+            pointed.cursor = self._cursor(*map(Offsets(self.text()).to_qt, span))
+            pointed.format.setBackground(self.palette().highlight())
+        self.setExtraSelections([pointed] if span else [])
 
     def select(self, start: int, end: int) -> None:
         """Select between two of Qt's positions, and bring them into view."""
@@ -84,14 +102,17 @@ class Editor(QPlainTextEdit):
         if not self.viewport().rect().adjusted(0, 0, 0, -120).contains(self.cursorRect()):
             self.centerCursor()
 
-    def select_words(self, position: int, words: str) -> None:
-        """Select the words that were at a position, or if edits have moved them, their nearest occurrence."""
+    def locate(self, position: int, words: str) -> Range | None:
+        """The code points of the words that were at a position, or if edits moved them, their nearest occurrence."""
         text = self.text()
-        offsets = Offsets(text)
-        was = offsets.from_qt(position)
+        was = Offsets(text).from_qt(position)
         starts = (found.start() for found in re.finditer(f"(?={re.escape(words)})", text))
-        if (start := min(starts, key=lambda each: abs(each - was), default=None)) is not None:
-            self.select(offsets.to_qt(start), offsets.to_qt(start + len(words)))
+        start = min(starts, key=lambda each: abs(each - was), default=None)
+        return None if start is None else Range(start, start + len(words))
+
+    def select_words(self, position: int, words: str) -> None:
+        if span := self.locate(position, words):
+            self.select(*map(Offsets(self.text()).to_qt, span))
 
     def scroll_to(self, position: int) -> None:
         position = min(position, self.document().characterCount() - 1)
@@ -100,17 +121,25 @@ class Editor(QPlainTextEdit):
         self.setTextCursor(self._cursor(position, position))
         self.ensureCursorVisible()
 
-    def apply(self, fix: Fix, mark: Mark) -> None:
-        """Make a mark's fix, as one undo step, unless the words that it was worked out on have been edited since."""
-        text, checked = self.text(), self.marks.text
-        offsets = Offsets(text)
-        moved = offsets.from_qt(mark.start) - mark.finding.start
-        start = max(min(fix.start, mark.finding.start) - _FIX_CONTEXT, 0)
-        end = max(fix.end, mark.finding.end) + _FIX_CONTEXT
-        if start + moved >= 0 and text.startswith(checked[start:end], start + moved):
-            self.replace(self._cursor(offsets.to_qt(fix.start + moved), offsets.to_qt(fix.end + moved)), fix.text)
-        else:
-            self.refused.emit(say("window.fix_outdated"))
+    def moved_fix(self, fix: Fix, highlight: Highlight[Mark]) -> Fix | None:
+        """A mark's fix in the text as it now stands, unless the words that it was worked out on have been edited."""
+        text, mark = self.text(), highlight.mark
+        moved = Offsets(text).from_qt(highlight.start) - mark.start
+        start, end = max(min(fix.start, mark.start) - _FIX_CONTEXT, 0), max(fix.end, mark.end) + _FIX_CONTEXT
+        is_intact = start + moved >= 0 and text.startswith(self.marks.checked_text[start:end], start + moved)
+        return Fix(fix.start + moved, fix.end + moved, fix.text) if is_intact else None
+
+    def make(self, fixes: Sequence[Fix]) -> None:
+        """Make fixes, which are in order and apart, as one undo step."""
+        to_qt = Offsets(self.text()).to_qt
+        cursor = self._cursor(to_qt(fixes[0].start), to_qt(fixes[0].start))  # Undo comes back to where the step began.
+        cursor.beginEditBlock()
+        for fix in reversed(fixes):
+            cursor.setPosition(to_qt(fix.start))
+            cursor.setPosition(to_qt(fix.end), QTextCursor.MoveMode.KeepAnchor)
+            cursor.insertText(fix.text)
+        cursor.endEditBlock()
+        self.setTextCursor(cursor)
 
     def replace(self, cursor: QTextCursor, text: str) -> None:
         cursor.beginEditBlock()
@@ -124,29 +153,49 @@ class Editor(QPlainTextEdit):
         self.setFont(font)
         self._centre_column()
 
-    def outline_of(self, mark: Mark) -> QRect:
-        """The rectangle around a mark, in the editor's coordinates."""
-        first, last = (self.cursorRect(self._cursor(each, each)) for each in (mark.start, mark.end))
+    def outline_of(self, highlight: Highlight[Any]) -> QRect:
+        """The rectangle around a highlight, in the editor's coordinates."""
+        first, last = (self.cursorRect(self._cursor(each, each)) for each in (highlight.start, highlight.end))
         return QRect(first.topLeft(), QPoint(first.right(), last.bottom())).translated(self.viewport().pos())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = current_theme()
         with QPainter(self.viewport()) as painter:
-            for mark, area in self._visible_areas(event.rect()):
-                paint_highlight(painter, area, mark.finding.tic, theme)
+            for _, area in self._visible_areas(self.strengths, event.rect()):
+                paint_highlight(painter, area, None, theme)
+            for highlight, area in self._visible_areas(self.marks, event.rect()):
+                paint_highlight(painter, area, highlight.mark.name.family, theme)
         super().paintEvent(event)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        if not event.buttons():
-            point = event.position()
-            under = [
-                m for m, area in self._visible_areas(QRect(point.toPoint(), point.toPoint())) if area.contains(point)
-            ]
-            self.hovered.emit(min(under, key=lambda mark: mark.end - mark.start, default=None))
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            self.clicked.emit(self._under(self.marks, event.position().toPoint()), False)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """On a mark it is the card, unless the writer has selected other words, as they would to copy them."""
+        cursor, by_mouse = self.textCursor(), event.reason() == QContextMenuEvent.Reason.Mouse
+        mark = self._under(self.marks, event.pos()) if by_mouse else self.marks.at(cursor.position())
+        if mark and (not cursor.hasSelection() or self.marks.has(cursor.selectionStart(), cursor.selectionEnd())):
+            self.clicked.emit(mark, True)
+        else:
+            super().contextMenuEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not (isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip):
+            return super().viewportEvent(event)
+        tip = say("window.strength") if self._under(self.strengths, event.pos()) else ""
+        if under := self._under(self.marks, event.pos()):
+            tip = f"{say(f'marks.{under.mark.name}.name')}. {under.mark.explanation}"
+        QToolTip.showText(event.globalPos(), tip and plain_tip(tip), self)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.InsertLineSeparator):
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self.undo_wanted.emit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clicked.emit(None, False)
+        elif event.matches(QKeySequence.StandardKey.InsertLineSeparator):
             self.insertPlainText("\n")  # Qt would put U+2028, which few programs show as a line break.
         else:
             super().keyPressEvent(event)
@@ -154,6 +203,7 @@ class Editor(QPlainTextEdit):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre_column()
         super().resizeEvent(event)
+        self.moved.emit()
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return source.hasUrls() or super().canInsertFromMimeData(source)
@@ -174,6 +224,7 @@ class Editor(QPlainTextEdit):
 
     def _follow_edit(self, position: int, removed: int, added: int) -> None:
         self.marks.follow_edit(position, removed, added)
+        self.strengths.follow_edit(position, removed, added)
         self.edited.emit()
 
     def _cursor(self, start: int, end: int) -> QTextCursor:
@@ -188,19 +239,30 @@ class Editor(QPlainTextEdit):
         if side != self.viewportMargins().left():
             self.setViewportMargins(side, _MARGIN, side, 0)
 
-    def _visible_areas(self, region: QRect) -> Iterator[tuple[Mark, QRectF]]:
-        """Each line of each mark within a region of the viewport. The cost does not grow with the text."""
+    def _under(self, highlights: Highlights[Marked], point: QPoint) -> Highlight[Marked] | None:
+        under = (each for each, area in self._visible_areas(highlights, QRect(point, point)) if area.contains(point))
+        return min(under, key=lambda each: each.end - each.start, default=None)
+
+    def _visible_areas(
+        self, highlights: Highlights[Marked], region: QRect
+    ) -> Iterator[tuple[Highlight[Marked], QRectF]]:
+        """Each line of each highlight within a region of the viewport. The cost does not grow with the text."""
         first = self.cursorForPosition(QPoint(0, region.top())).position()
         last = self.cursorForPosition(QPoint(self.viewport().width(), region.bottom())).position()
         origins: dict[int, QPointF] = {}
-        for mark in self.marks.between(first, last):
-            position, end = max(mark.start, first), min(mark.end, last + 1)
+        for each in highlights.between(first, last):
+            position, end = max(each.start, first), min(each.end, last + 1)
             while position < end:
                 block = self.document().findBlock(position)
                 if block.position() not in origins:
                     origins[block.position()] = self.blockBoundingGeometry(block).topLeft() + self.contentOffset()
-                area, position = _line_area(block, position, mark.end)
-                yield mark, area.translated(origins[block.position()])
+                area, position = _line_area(block, position, each.end)
+                yield each, area.translated(origins[block.position()])
+
+
+def plain_text(box: QPlainTextEdit) -> str:
+    """Unlike `toPlainText`, this keeps no-break spaces."""
+    return box.document().toRawText().replace("\u2029", "\n")
 
 
 def selected_text(cursor: QTextCursor) -> str:

@@ -17,7 +17,7 @@ from telltale_app.gui.editor import Editor
 from telltale_app.gui.panel.welcome import Sample
 from telltale_app.gui.state.drafts import DraftStore, UnsavedDraft
 from telltale_app.gui.state.manuscript import ExportFormat, Manuscript, is_same_file
-from telltale_app.gui.state.preferences import PreferenceStore
+from telltale_app.gui.state.preferences import Decisions, PreferenceStore
 
 _SPARE_COPY_MS = 1500
 _WATCH_MS = 700
@@ -38,6 +38,7 @@ class FileCommands(QObject):
         self._watch.timeout.connect(self._follow_file)
         self._watch.start()
         editor.edited.connect(lambda: self._spare.isActive() or self._spare.start())
+        checker.decided.connect(self._remember_decisions)
         editor.modificationChanged.connect(window.setWindowModified)
         self._take(Manuscript())
 
@@ -72,8 +73,8 @@ class FileCommands(QObject):
 
     def open_sample(self, sample: Sample) -> None:
         if self.let_go():
-            self._store.change(kind=sample.kind)
             self._load(Manuscript(), sample.text)
+            self._checker.decide(Decisions(sample.kind))
 
     def orphans(self) -> dict[Path, UnsavedDraft]:
         return self._drafts.orphans(self.noted.emit)
@@ -87,6 +88,7 @@ class FileCommands(QObject):
         self._take(manuscript)
         self._editor.load(draft.text, draft.stretches)
         self._editor.document().setModified(True)
+        self._checker.decide(draft.decisions or self._checker.decisions)
         self._note_with_orphans(say("window.recovered"))
         return True
 
@@ -140,6 +142,13 @@ class FileCommands(QObject):
         self._drafts.discard()
         self._take(manuscript)
         self._editor.load(sample or manuscript.document.text, manuscript.document.stretches)
+        if manuscript.path and (decisions := self._store.decisions_on(manuscript.path)):
+            self._checker.decide(decisions)
+
+    def _remember_decisions(self) -> None:
+        self._spare.start()
+        if self.manuscript.path:
+            self._store.remember(self.manuscript.path, self._checker.decisions)
 
     def _follow_file(self) -> None:
         if QApplication.activeModalWidget() or (stamp := self.manuscript.stamp()) == self._stamp:
@@ -189,6 +198,7 @@ class FileCommands(QObject):
             self._editor.document().setModified(False)
             self._drafts.discard()
             self._store.note_file(path)
+            self._remember_decisions()
             recoded = "" if self.manuscript.document.encoding == before else say("window.recoded", old=before)
             self.noted.emit(f"{news} {recoded}".strip())
             return True
@@ -199,9 +209,10 @@ class FileCommands(QObject):
             self._drafts.discard()
             return
         path, text = self.manuscript.path, self._editor.text()
-        stretches = self._editor.stretches.of(text)
+        stretches, decisions = self._editor.stretches.of(text), self._checker.decisions
+        draft = UnsavedDraft(text, str(path) if path else None, self.manuscript.digest, stretches, decisions)
         with self._noting_faults():
-            self._drafts.keep(UnsavedDraft(text, str(path) if path else None, self.manuscript.digest, stretches))
+            self._drafts.keep(draft)
 
     @contextmanager
     def _noting_faults(self) -> Iterator[None]:

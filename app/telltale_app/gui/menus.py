@@ -7,15 +7,20 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from telltale.wording import quoted
+from telltale import Kind
+from telltale.wording import quoted, say
 from telltale_app.gui.checker import Checker
 from telltale_app.gui.dialogs.guide import show_about, show_guide
-from telltale_app.gui.dialogs.lists import DismissalsDialog, PhrasesDialog
+from telltale_app.gui.dialogs.lists import PhrasesDialog
 from telltale_app.gui.files import FileCommands
+from telltale_app.gui.mark_commands import MarkCommands
 from telltale_app.gui.page.page import Page
 from telltale_app.gui.state.manuscript import ExportFormat
 from telltale_app.gui.state.preferences import Appearance, PreferenceStore
 from telltale_app.gui.widgets import literal
+
+KINDS = (None, *Kind)
+"""None has the kind detected."""
 
 _Key = QKeySequence.StandardKey
 _ZOOM_STEPS = range(-4, 20)
@@ -23,13 +28,19 @@ _ZOOM_STEPS = range(-4, 20)
 
 class Menus:
     def __init__(
-        self, window: QMainWindow, page: Page, files: FileCommands, checker: Checker, store: PreferenceStore
+        self,
+        window: QMainWindow,
+        page: Page,
+        files: FileCommands,
+        marks: MarkCommands,
+        checker: Checker,
+        store: PreferenceStore,
     ) -> None:
         self._window, self._page, self._store = window, page, store
         bar = window.menuBar()
         self._file(bar.addMenu("&File"), files)
-        self._edit(bar.addMenu("&Edit"))
-        self._check(bar.addMenu("&Check"), checker)
+        self._edit(bar.addMenu("&Edit"), marks)
+        self._check(bar.addMenu("&Check"), marks, checker)
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
 
@@ -61,13 +72,14 @@ class Menus:
 
         menu.aboutToShow.connect(bring_up_to_date)
 
-    def _edit(self, menu: QMenu) -> None:
+    def _edit(self, menu: QMenu, marks: MarkCommands) -> None:
         editor, find = self._page.editor, self._page.find_bar
-        _add(menu, "&Undo", editor.undo, _Key.Undo)
+        _add(menu, "&Undo", marks.undo, _Key.Undo)
         _add(menu, "&Redo", editor.redo, _Key.Redo)
         menu.addSeparator()
         _add(menu, "Cu&t", editor.cut, _Key.Cut)
         _add(menu, "&Copy", editor.copy, _Key.Copy)
+        _add(menu, "Copy the &whole text", marks.copy_all, "Ctrl+Shift+C")
         _add(menu, "&Paste", editor.paste, _Key.Paste)
         _add(menu, "Select &all", editor.selectAll, _Key.SelectAll)
         menu.addSeparator()
@@ -75,19 +87,28 @@ class Menus:
         _add(menu, "Find &next", partial(find.go, forward=True), _Key.FindNext)
         _add(menu, "Find pre&vious", partial(find.go, forward=False), _Key.FindPrevious)
 
-    def _check(self, menu: QMenu, checker: Checker) -> None:
+    def _check(self, menu: QMenu, marks: MarkCommands, checker: Checker) -> None:
         window = self._window
-        _add(menu, "&Next finding", partial(self._page.step, forward=True), "F8")
-        _add(menu, "&Previous finding", partial(self._page.step, forward=False), "Shift+F8")
-        _add(menu, "&Explain this finding", self._page.explain, "Ctrl+.")
+        _add(menu, "&Next mark", partial(self._page.step, forward=True), "F8")
+        _add(menu, "&Previous mark", partial(self._page.step, forward=False), "Shift+F8")
+        _add(menu, "&Explain this mark", self._page.explain, "Ctrl+.")
+        _add(menu, "Review &all fixes…", marks.review_all, "Ctrl+Shift+R")
         menu.addSeparator()
         _add(menu, "Check the &selection alone", checker.check_selection, "Ctrl+E")
         _add(menu, "Check the &whole text", checker.check_whole, "F5")
         _add(menu, "S&top checking", checker.stop, "Shift+F5")
         menu.addActions(self._window.actions())
         menu.addSeparator()
-        self.dismissals = _add(menu, "&Dismissed…", lambda: DismissalsDialog(window, self._store).present())
+        self._default_kind(menu.addMenu("Kin&d for new texts"))
+        _add(menu, "&Kept and ignored…", marks.show_dismissals)
         _add(menu, "&Your own phrases…", lambda: PhrasesDialog(window, self._store).present())
+
+    def _default_kind(self, menu: QMenu) -> None:
+        group = QActionGroup(menu)
+        for kind in KINDS:
+            name = say(f"kinds.{kind}.name" if kind else "window.kind.detect")
+            group.addAction(_add(menu, name, partial(self._store.change, kind=kind))).setCheckable(True)
+        menu.aboutToShow.connect(lambda: group.actions()[KINDS.index(self._store.now.kind)].setChecked(True))
 
     def _view(self, menu: QMenu) -> None:
         store = self._store

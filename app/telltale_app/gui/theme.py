@@ -6,22 +6,20 @@ from importlib.resources import files
 from string import Template
 
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QApplication
 
-from telltale import Label, Tic
+from telltale import Label
+from telltale.taxonomy import Family
 
-# Dash and gap lengths, in line widths, of each tic's underline. With them no tic is told by colour alone.
-DASHES: Mapping[Tic, tuple[float, ...]] = {
-    Tic.HEDGING: (1, 1),
-    Tic.SELECTIVE_MEMORY: (3, 2),
-    Tic.ADMISSION_OF_FAULT: (),
-    Tic.DEFENSIVE_TONE: (7, 1.5),
-    Tic.DIGRESSION: (1, 3.5),
-    Tic.INCONSISTENCY: (4, 1.5, 1, 1.5),
-    Tic.POTENTIAL_DISBELIEF: (4, 1.5, 1, 1.5, 1, 1.5),
+# Dash and gap lengths, in line widths, of each family's underline. With them no mark is told by colour alone.
+DASHES: Mapping[Family, tuple[float, ...]] = {
+    Family.DOUBT: (1, 1),
+    Family.UNDERSELLING: (3, 1.5),
+    Family.HEAT: (),
+    Family.DRIFT: (4, 1.5, 1, 1.5),
 }
-SWATCH = QSize(24, 14)
+SWATCH = QSize(18, 13)
 
 
 @dataclass(frozen=True)
@@ -38,14 +36,17 @@ class Theme:
     steady: str
     doubtful: str
     banner: str
-    tics: tuple[str, ...]
+    removed: str
+    strength: str
+    families: tuple[str, ...]
 
-    def ink(self, tic: Tic) -> QColor:
-        return QColor(self.tics[list(Tic).index(tic)])
+    def ink(self, family: Family | None) -> QColor:
+        """Of a family of marks, or for None of strengths. Nothing else is green."""
+        return QColor(self.families[list(Family).index(family)] if family else self.strength)
 
-    def tint(self, tic: Tic) -> QColor:
-        colour = self.ink(tic)
-        colour.setAlphaF(0.15)
+    def tint(self, family: Family | None) -> QColor:
+        colour = self.ink(family)
+        colour.setAlphaF(0.13)
         return colour
 
     def of_label(self, label: Label | None) -> str:
@@ -62,10 +63,12 @@ LIGHT = Theme(
     accent="#2f55b8",
     on_accent="#ffffff",
     selection="#c9d8fb",
-    steady="#1c6b46",
+    steady="#4a5a78",
     doubtful="#96480a",
     banner="#fbeed2",
-    tics=("#946200", "#7a45c4", "#1f62c4", "#c0342b", "#0b7480", "#b92b80", "#3a7522"),
+    removed="#f9e3df",
+    strength="#1c7a45",
+    families=("#946200", "#7a45c4", "#c0342b", "#1565a8"),
 )
 DARK = Theme(
     window="#191b1f",
@@ -77,10 +80,12 @@ DARK = Theme(
     accent="#93b1ff",
     on_accent="#12182a",
     selection="#34487a",
-    steady="#74cfa0",
+    steady="#a9b9d6",
     doubtful="#f2b36b",
     banner="#41361f",
-    tics=("#eec04f", "#c3a1fa", "#7fb4ff", "#ff9086", "#5dcdd9", "#f78fcb", "#97d374"),
+    removed="#462b2b",
+    strength="#74cfa0",
+    families=("#eec04f", "#c3a1fa", "#ff9086", "#6fc0f5"),
 )
 
 
@@ -117,20 +122,26 @@ def apply_theme(app: QApplication, dark: bool) -> None:
     app.setStyleSheet(sheet.substitute(asdict(theme), icons=str(resources / "icons").replace("\\", "/")))
 
 
-def paint_highlight(painter: QPainter, area: QRectF, tic: Tic, theme: Theme) -> None:
-    """A tic's tint and underline, as they look in the text."""
-    painter.fillRect(area, theme.tint(tic))
-    pen = QPen(theme.ink(tic), 2, c=Qt.PenCapStyle.FlatCap)
-    if DASHES[tic]:
-        pen.setDashPattern(list(DASHES[tic]))
-    painter.setPen(pen)
-    painter.drawLine(QLineF(area.left(), area.bottom() - 1, area.right(), area.bottom() - 1))
+def paint_highlight(painter: QPainter, area: QRectF, family: Family | None, theme: Theme) -> None:
+    """A mark is tinted and underlined. A strength, which has no family, is only tinted."""
+    painter.fillRect(area, theme.tint(family))
+    if family:
+        pen = QPen(theme.ink(family), 2, c=Qt.PenCapStyle.FlatCap)
+        if DASHES[family]:
+            pen.setDashPattern(list(DASHES[family]))
+        painter.setPen(pen)
+        painter.drawLine(QLineF(area.left(), area.bottom() - 1, area.right(), area.bottom() - 1))
 
 
-def swatch(tic: Tic) -> QIcon:
+def swatch(family: Family | None) -> QIcon:
     pixmap = QPixmap(SWATCH * 2)
     pixmap.setDevicePixelRatio(2)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        paint_highlight(painter, QRectF(0, 0, SWATCH.width(), SWATCH.height()), tic, current_theme())
+        paint_highlight(painter, QRectF(0, 0, SWATCH.width(), SWATCH.height()), family, current_theme())
     return QIcon(pixmap)
+
+
+def chevron(*, is_open: bool) -> QPixmap:
+    down = QIcon(str(files("telltale_resources") / "icons" / "chevron.svg")).pixmap(12, 12)
+    return down if is_open else down.transformed(QTransform().rotate(-90))

@@ -5,15 +5,18 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QProgressBar,
     QPushButton,
+    QSizePolicy,
     QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
@@ -45,6 +48,32 @@ def button(text: str, on_click: Callable[[], object], **style: object) -> QPushB
     return made
 
 
+def menu_button(text: str, menu: QMenu, **style: object) -> QPushButton:
+    made = named(QPushButton(text), text)
+    restyle(made, menu=True, **style)
+    made.setMenu(menu)
+    return made
+
+
+class ElidedButton(QPushButton):
+    """Words from the text on one line, cut short to fit."""
+
+    def __init__(self, style_name: str) -> None:
+        super().__init__()
+        self.setObjectName(style_name)
+        self._words = ""
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def set_words(self, words: str) -> None:
+        self._words = words
+        room = self.width() - 22 - (0 if self.icon().isNull() else self.iconSize().width())
+        self.setText(literal(self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_words(self._words)
+
+
 def literal(text: str) -> str:
     """For buttons and menus, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
@@ -72,7 +101,15 @@ def announce(status: QLabel, news: str | TelltaleError) -> None:
     """Show news, and have a screen reader say it."""
     status.setText(str(news))
     restyle(status, tone="doubtful" if isinstance(news, TelltaleError) else "")
-    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(status, str(news)))
+    speak(status, str(news))
+
+
+def speak(source: QWidget, words: str) -> None:
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(source, words))
+
+
+def copy_text(text: str) -> None:
+    QApplication.clipboard().setText(text)
 
 
 def choice_box(*, editable: bool = False) -> QComboBox:
@@ -98,6 +135,12 @@ def thin_progress(name: str, height: int) -> QProgressBar:
 
 def plain_tip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
 
 
 def row(*items: _Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:

@@ -1,28 +1,28 @@
 """The main window. It joins the parts, and leaves the decisions to them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
-from telltale import Label, Quotation
-from telltale.dismissals import Dismissal, Scope
+from telltale import Quotation
+from telltale.dismissals import Scope
 from telltale_app.gui.bars import StatusBar, Toolbar
 from telltale_app.gui.checker import Checker, ShownReport
 from telltale_app.gui.deep_read.bar import DeepReadBar
 from telltale_app.gui.editor import local_paths
 from telltale_app.gui.files import FileCommands
-from telltale_app.gui.marks import Mark
+from telltale_app.gui.mark_commands import MarkCommands
 from telltale_app.gui.menus import Menus
 from telltale_app.gui.page.page import Page
 from telltale_app.gui.panel.panel import Panel
-from telltale_app.gui.rewriter import Rewriter
 from telltale_app.gui.state.preferences import Appearance, Preferences, PreferenceStore
 from telltale_app.gui.theme import apply_theme, system_is_dark
 
 _SIZE = QSize(1280, 860)
-_PANEL_WIDTH = 490
+_PANEL_WIDTH = 440
 
 
 class MainWindow(QMainWindow):
@@ -35,10 +35,10 @@ class MainWindow(QMainWindow):
         self.checker = Checker(self.editor, self.store)
         self.files = FileCommands(self, self.editor, self.checker, self.store, folder)
         self.deep_read = DeepReadBar(folder, self.checker.subject, self.checker.live, self)
-        self._rewriter = Rewriter(self.editor, self.deep_read)
+        self.marks = MarkCommands(self.page, self.checker, self.store, self.deep_read)
         self.addAction(self.deep_read.read_action)
-        self.menus = Menus(self, self.page, self.files, self.checker, self.store)
-        self.toolbar = Toolbar(self.menus, self.store, self.deep_read)
+        self.menus = Menus(self, self.page, self.files, self.marks, self.checker, self.store)
+        self.toolbar = Toolbar(self.menus, self.checker, self.deep_read)
         self._apply_theme()
         self._lay_out()
         self._connect()
@@ -72,7 +72,8 @@ class MainWindow(QMainWindow):
         splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
         splitter.addWidget(self.page)
         splitter.addWidget(self.panel)
-        splitter.setStretchFactor(0, 1)
+        splitter.setStretchFactor(0, 2)
+        splitter.setStretchFactor(1, 1)
         splitter.setSizes([_SIZE.width() - _PANEL_WIDTH, _PANEL_WIDTH])
         self.setCentralWidget(splitter)
         self.addToolBar(self.toolbar)
@@ -81,35 +82,42 @@ class MainWindow(QMainWindow):
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.95))
 
     def _connect(self) -> None:
-        page, panel, checker, files, deep_read = self.page, self.panel, self.checker, self.files, self.deep_read
-        for news in (self.store.failed, checker.noted, files.noted, deep_read.noted, self._rewriter.noted):
-            news.connect(page.banner.say)
+        panel, checker, files, marks, deep_read = self.panel, self.checker, self.files, self.marks, self.deep_read
+        for news in (self.store.failed, checker.noted, files.noted, deep_read.noted, marks.noted):
+            news.connect(self.page.banner.say)
         self.store.changed.connect(self._follow_preferences)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
         # Queued, so that the program that the file is dragged from need not wait for a question.
         self.editor.files_dropped.connect(files.open_dropped, Qt.ConnectionType.QueuedConnection)
         self.editor.loaded.connect(deep_read.stop)
-        page.popup.dismissed.connect(self._dismiss_finding)
-        page.popup.related_chosen.connect(self._reveal)
-        page.popup.can_rewrite = deep_read.can_rewrite
-        page.popup.rewrite_wanted.connect(self._rewriter.request)
+        self.editor.edited.connect(self.status.tell)
+        marks.done.connect(self.status.tell)
 
         checker.changed.connect(self._show)
         checker.progressed.connect(self.status.show_progress)
+        checker.kind_changed.connect(deep_read.stop)
         self.status.stopped.connect(checker.stop)
-        self.status.dismissals_wanted.connect(self.menus.dismissals.trigger)
+        self.status.dismissals_wanted.connect(marks.show_dismissals)
+        self.status.undo_wanted.connect(marks.undo)
 
         panel.welcome.sample_chosen.connect(files.open_sample)
         panel.welcome.open_wanted.connect(files.browse)
         panel.whole_wanted.connect(checker.check_whole)
+        panel.answer.review_wanted.connect(marks.review_all)
+        panel.answer.copy_wanted.connect(marks.copy_all)
+        for priority in panel.answer.priorities:
+            priority.chosen.connect(marks.show)
+            priority.fix_wanted.connect(marks.fix)
+            priority.kept.connect(partial(marks.dismiss, Scope.FINDING))
         panel.parts.chosen.connect(self._go_to_part)
-        panel.findings.chosen.connect(page.go_to_finding)
-        panel.findings.filtered.connect(checker.filter)
-        for card in panel.cards.values():
-            card.quotation_chosen.connect(self._reveal)
-            card.dismissed.connect(self._dismiss_verdict)
-            card.restore_wanted.connect(self.menus.dismissals.trigger)
+        for verdict in panel.verdicts.values():
+            verdict.quotation_chosen.connect(self._reveal)
+            verdict.dismissed.connect(marks.dismiss_verdict)
+            verdict.restore_wanted.connect(marks.show_dismissals)
+        panel.marks.chosen.connect(marks.show)
+        panel.strengths.chosen.connect(self._reveal)
+        panel.filtered.connect(checker.filter)
 
         deep_read.reported.connect(checker.take_deep_read)
         deep_read.failed.connect(checker.fail_deep_read)
@@ -120,28 +128,20 @@ class MainWindow(QMainWindow):
         self.panel.present(shown)
         self.status.present(shown)
 
-    def _reveal(self, quotation: Quotation) -> None:
+    def _reveal(self, quotation: Quotation, focus: bool = True) -> None:
         if shown := self.checker.shown:
             self.editor.select_words(shown.offsets.to_qt(quotation.start), quotation.quote)
+        if focus:
             self.editor.setFocus()
 
     def _go_to_part(self, number: int | None) -> None:
         if (shown := self.checker.shown) and number is not None:
             self.editor.scroll_to(shown.offsets.to_qt(shown.view.report.parts[number].ranges[0][0]))
 
-    def _dismiss_finding(self, scope: Scope, mark: Mark) -> None:
-        if shown := self.checker.shown:
-            self.store.dismiss(Dismissal.of(scope, mark.finding, shown.view.report.text))
-
-    def _dismiss_verdict(self, label: Label) -> None:
-        self.store.dismiss(Dismissal(Scope.VERDICT, label))
-
     def _follow_preferences(self, before: Preferences) -> None:
         now = self.store.now
         if now.zoom != before.zoom:
             self.editor.set_zoom(now.zoom)
-        if now.kind != before.kind:
-            self.deep_read.stop()
         if now.appearance != before.appearance:
             self._apply_theme()
 

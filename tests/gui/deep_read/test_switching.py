@@ -71,8 +71,8 @@ def test_a_failed_read_says_whose_results_are_on_screen(writer, user, scripted_a
 def test_a_rewrite_replaces_its_sentence_only_when_accepted(writer, user, scripted_api):
     user.use_server(scripted_api.url)
     writer.window.page.step(forward=True)
-    writer.click(writer.popup.rewrite)
-    user.see("The soup was good.")
+    writer.click(writer.card.rewrite)
+    writer.until(lambda: writer.card.boxes[0].toPlainText() == "The soup was good.")
     assert writer.editor.text() == REVIEW
-    user.press("Replace")
+    writer.click(writer.card.apply)
     assert writer.editor.text() == REVIEW.replace(", I guess", "")

@@ -1,6 +1,6 @@
 """The lists that the writer can take entries out of: what they dismissed, and their own phrases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -43,17 +43,25 @@ class ListDialog(Sheet):
 
 
 class DismissalsDialog(ListDialog):
-    def __init__(self, parent: QWidget, store: PreferenceStore) -> None:
-        super().__init__(parent, "Dismissed", say("window.dismissals"), empty="Nothing is hidden.", removal="Restore")
-        self._store = store
-        self._refill()
+    def __init__(
+        self,
+        parent: QWidget,
+        kept: Sequence[Dismissal],
+        lasting: Sequence[Dismissal],
+        restore: Callable[[Sequence[Dismissal]], None],
+    ) -> None:
+        super().__init__(
+            parent, "Kept and ignored", say("window.dismissals"), empty="Nothing is hidden.", removal="Restore"
+        )
+        self._restore = restore
+        self._listed = {each: each.describe() for each in lasting}
+        self._listed |= {each: say("dismissals.kept", what=each.describe()) for each in kept}
+        self.fill(self._listed)
 
     def take_out(self, entries: Sequence[Dismissal]) -> None:
-        self._store.restore(entries)
-        self._refill()
-
-    def _refill(self) -> None:
-        self.fill({each: each.describe() for each in self._store.now.dismissals})
+        self._restore(entries)
+        self._listed = {each: words for each, words in self._listed.items() if each not in entries}
+        self.fill(self._listed)
 
 
 class PhrasesDialog(ListDialog):

@@ -1,15 +1,15 @@
-"""The editor with what surrounds it, and the ways of moving between findings."""
+"""The editor with what surrounds it, and the ways of moving between marks."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from telltale import Finding
+from telltale.report import Mark
 from telltale_app.gui.checker import ShownReport
 from telltale_app.gui.editor import Editor
-from telltale_app.gui.marks import Mark, Marks
+from telltale_app.gui.highlights import Highlight, Highlights
 from telltale_app.gui.page.find_bar import FindBar
-from telltale_app.gui.page.popup import Popup
+from telltale_app.gui.page.mark_card import MarkCard
 from telltale_app.gui.theme import current_theme
 from telltale_app.gui.widgets import announce, button, column, paragraph, row
 
@@ -18,12 +18,12 @@ _STRIP_MARGIN = 24
 
 class MarkStrip(QWidget):
     chosen = Signal(object)
-    """The Mark nearest to a click."""
+    """The Highlight nearest to a click."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self.setAccessibleName("Where the findings fall")
-        self.setToolTip("Where the findings fall. Click to go there.")
+        self.setAccessibleName("Where the marks fall")
+        self.setToolTip("Where the marks fall. Click to go there.")
         self._editor = editor
         self.setFixedHeight(30)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -32,17 +32,17 @@ class MarkStrip(QWidget):
         if self._editor.document().isEmpty():
             return
         theme, scale = current_theme(), self._scale()
-        # A novel has more findings than the strip has pixels, so each place is painted once.
-        places = {round(mark.start * scale): mark for mark in self._editor.marks}
+        # A novel has more marks than the strip has pixels, so each place is painted once.
+        places = {round(each.start * scale): each for each in self._editor.marks}
         with QPainter(self) as painter:
             painter.fillRect(QRectF(_STRIP_MARGIN, 14, self.width() - 2 * _STRIP_MARGIN, 2), QColor(theme.border))
-            for place, mark in places.items():
-                width = max(2, (mark.end - mark.start) * scale)
-                painter.fillRect(QRectF(_STRIP_MARGIN + place, 10, width, 10), theme.ink(mark.finding.tic))
+            for place, each in places.items():
+                width = max(2, (each.end - each.start) * scale)
+                painter.fillRect(QRectF(_STRIP_MARGIN + place, 12, width, 6), theme.ink(each.mark.name.family))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = (event.position().x() - _STRIP_MARGIN) / self._scale()
-        nearest = min(self._editor.marks, key=lambda mark: abs((mark.start + mark.end) / 2 - position), default=None)
+        nearest = min(self._editor.marks, key=lambda each: abs((each.start + each.end) / 2 - position), default=None)
         self.chosen.emit(nearest)
 
     def _scale(self) -> float:
@@ -73,30 +73,37 @@ class Page(QFrame):
         super().__init__()
         self.setObjectName("page")
         self.banner, self.editor = Banner(), Editor()
-        self.find_bar, self.popup, self.strip = FindBar(self.editor), Popup(self.editor), MarkStrip(self.editor)
+        self.find_bar, self.card, self.strip = FindBar(self.editor), MarkCard(self.editor), MarkStrip(self.editor)
         self.setLayout(column(self.banner, self.find_bar, self.editor, self.strip, spacing=0))
-        self.setMinimumWidth(380)
+        self.setMinimumWidth(340)
         self.editor.refused.connect(self.banner.say)
         self.editor.loaded.connect(self.banner.hide)
-        self.strip.chosen.connect(self._go_to)
+        self.editor.clicked.connect(self._open_card)
+        self.strip.chosen.connect(self.go_to)
 
     def present(self, shown: ShownReport | None) -> None:
-        findings = [each for each in shown.view.report.findings if each.tic not in shown.filtered] if shown else []
-        self.editor.show_marks(Marks(findings, shown.offsets if shown else None))
-        self.popup.follow_marks()
+        if shown:
+            marks = Highlights((mark for mark in shown.marks if mark.name not in shown.filtered), shown.offsets)
+            self.editor.highlight(marks, Highlights(shown.view.report.strengths, shown.offsets))
+        else:
+            self.editor.highlight(Highlights(), Highlights())
+        self.card.follow_report()
         self.strip.update()
 
     def step(self, *, forward: bool) -> None:
         cursor = self.editor.textCursor()
-        self._go_to(self.editor.marks.step(cursor.selectionStart(), cursor.selectionEnd(), forward), focus=True)
+        self.go_to(self.editor.marks.step(cursor.selectionStart(), cursor.selectionEnd(), forward), focus=True)
 
     def explain(self) -> None:
-        self._go_to(self.editor.marks.at(self.editor.textCursor().selectionStart()), focus=True)
+        self.go_to(self.editor.marks.at(self.editor.textCursor().selectionStart()), focus=True)
 
-    def go_to_finding(self, finding: Finding, focus: bool) -> None:
-        self._go_to(self.editor.marks.of(finding), focus=focus)
+    def go_to(self, highlight: Highlight[Mark] | None, *, focus: bool = False) -> None:
+        if highlight:
+            self.editor.select(highlight.start, highlight.end)
+            self.card.open(highlight, focus=focus)
 
-    def _go_to(self, mark: Mark | None, *, focus: bool = False) -> None:
-        if mark:
-            self.editor.select(mark.start, mark.end)
-            self.popup.open(mark, focus=focus)
+    def _open_card(self, highlight: Highlight[Mark] | None, focus: bool) -> None:
+        if highlight:
+            self.card.open(highlight, focus=focus)
+        else:
+            self.card.close_up()

@@ -1,1 +1,1 @@
-"""The right of the window: verdicts and findings."""
+"""The right of the window: the answer, the verdicts and the lists."""

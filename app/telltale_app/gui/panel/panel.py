@@ -1,74 +1,118 @@
-"""The cards and the findings list, on the whole text or on one part of it."""
+"""The answer, the verdicts and the lists, on the whole text or on one part of it."""
+
+from collections import Counter
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QScrollArea, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QStackedWidget, QTabWidget
 
 from telltale import Form
 from telltale.report import narrowed
+from telltale.taxonomy import MARK_NAMES, MarkName
 from telltale.wording import say
 from telltale_app.gui.checker import ShownReport
-from telltale_app.gui.panel.findings import FindingList
+from telltale_app.gui.panel.answer import AnswerCard
+from telltale_app.gui.panel.mark_list import MarkList
 from telltale_app.gui.panel.parts import Parts
-from telltale_app.gui.panel.verdict_card import VerdictCard
+from telltale_app.gui.panel.verdicts import VerdictRow
 from telltale_app.gui.panel.welcome import Welcome
-from telltale_app.gui.widgets import button, column, label, row
+from telltale_app.gui.widgets import button, column, holding, label, menu_button, named, rename
 
 
 class Panel(QStackedWidget):
     whole_wanted = Signal()
+    filtered = Signal(object)
+    """The names of the marks not to show."""
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: ShownReport | None = None
-        self.welcome, self.parts = Welcome(), Parts()
+        self.welcome, self.answer, self.parts = Welcome(), AnswerCard(), Parts()
         self.notes = label(muted=True)
         self.whole = button("Check the whole text", self.whole_wanted.emit)
-        self.cards = {form: VerdictCard(form) for form in Form}
+        self.verdicts = {form: VerdictRow(form) for form in Form}
+        self.marks = MarkList("Marks", say("window.no_marks"))
+        self.strengths = MarkList("Strengths", say("window.no_strengths"))
+        self.lists = named(QTabWidget(usesScrollButtons=False), "Lists")
+        self.filter = menu_button("Show", QMenu(self), quiet=True)
         self.footnote = label(muted=True, role="footnote")
-        self.findings = FindingList()
-
-        verdicts = QWidget()
-        heading = row(self.notes, self.whole)
-        heading.setStretch(0, 1)
-        verdicts.setLayout(
-            column(heading, self.parts, *self.cards.values(), self.footnote, None, margins=(12, 10, 12, 4), spacing=8)
-        )
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(verdicts)
-        self._results = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self._results.addWidget(scroller)
-        self._results.addWidget(self.findings)
-        self._results.setSizes([7200, 2800])
-        self.addWidget(self.welcome)
-        self.addWidget(self._results)
-        self.setMinimumWidth(360)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._lay_out()
         self.parts.chosen.connect(lambda: self.present(self._shown))
+        self.filter.menu().aboutToShow.connect(self._list_filters)
 
     def present(self, shown: ShownReport | None) -> None:
+        if shown and (self._shown is None or shown.is_graded != self._shown.is_graded):
+            for verdict in self.verdicts.values():  # Where there is no answer, the verdicts lead.
+                verdict.opener.setChecked(not shown.is_graded)
+            self.lists.setCurrentWidget(self.marks)
         self._shown = shown
-        self.setCurrentWidget(self._results if shown else self.welcome)
+        self.setCurrentWidget(self._scroller if shown else self.welcome)
         self.parts.present(shown.view.report.parts if shown else ())
         if shown is None:
             return
         whole, part = shown.view.report, self.parts.current
         report = narrowed(whole, part) if part else whole
-        for card in self.cards.values():
-            card.present(report, shown, in_part=part is not None)
-        self.findings.present(report.findings, shown.filtered)
+        self.answer.present(shown)
+        self.answer.setVisible(shown.is_graded)
+        for verdict in self.verdicts.values():
+            verdict.present(report, shown, in_part=part is not None)
+        marks = [mark for mark in (report.marks if part else shown.marks) if mark.name not in shown.filtered]
+        for view, listed in ((self.marks, marks), (self.strengths, report.strengths)):
+            view.present(listed, report.text)
+            self.lists.setTabText(self.lists.indexOf(view), f"{view.accessibleName()} {len(listed):,}")
+        rename(self.filter, "Some hidden" if shown.filtered else "Show")
+        self.filter.setEnabled(bool(shown.marks or shown.filtered))
         self.notes.setText(" ".join(_notes(shown)))
         self.notes.setVisible(bool(self.notes.text()))
         self.whole.setVisible(shown.selection)
         reader = "builtin" if whole.backend.name == "builtin" else "model"
         self.footnote.setText(f"{say(f'window.read_by.{reader}', model=whole.backend.model)} {say('unchecked')}")
 
+    def _lay_out(self) -> None:
+        verdicts = QFrame()
+        verdicts.setObjectName("card")
+        verdicts.setLayout(column(*self.verdicts.values(), spacing=0))
+        for view in (self.marks, self.strengths):
+            self.lists.addTab(view, view.accessibleName())
+        self.lists.setCornerWidget(self.filter)
+        results = column(self.notes, self.whole, self.answer, self.parts, verdicts, margins=(12, 12, 12, 8), spacing=8)
+        results.addWidget(self.lists, stretch=1)
+        results.addWidget(self.footnote)
+        contents = holding(results)
+        contents.setMinimumWidth(1)  # Or one long word in a quotation would widen it past the panel.
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroller.setWidget(contents)
+        self.addWidget(self.welcome)
+        self.addWidget(self._scroller)
+        self.setMinimumWidth(330)
+
+    def _list_filters(self) -> None:
+        assert self._shown
+        menu, hidden = self.filter.menu(), self._shown.filtered
+        counts = Counter(mark.name for mark in self._shown.marks)
+        menu.clear()
+        for name in (name for name in MARK_NAMES if name in counts or name in hidden):
+            action = menu.addAction(f"{say(f'marks.{name}.name')}\t{counts[name]:,}")
+            action.setCheckable(True)
+            action.setChecked(name not in hidden)
+            action.triggered.connect(partial(self._toggle, name))
+
+    def _toggle(self, name: MarkName) -> None:
+        assert self._shown
+        self.filtered.emit(self._shown.filtered ^ {name})
+
 
 def _notes(shown: ShownReport) -> list[str]:
     report = shown.view.report
-    on_cards = {verdict.explanation for verdict in report.verdicts.values()}
-    states = {"selection": shown.selection, "so_far": shown.share < 1, "outdated_deep_read": shown.outdated_deep_read}
+    told = {verdict.explanation for verdict in report.verdicts.values()}
+    states = {
+        "selection": shown.selection,
+        "so_far": 0 < shown.share < 1,
+        "outdated_deep_read": shown.outdated_deep_read,
+    }
     return [
         *(say(f"window.{name}", share=shown.share) for name, holds in states.items() if holds),
-        *(notice.message for notice in report.notices if notice.message not in on_cards),
+        *(notice.message for notice in report.notices if notice.message not in told),
     ]

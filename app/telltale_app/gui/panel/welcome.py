@@ -22,7 +22,7 @@ class Sample:
 
 def samples() -> list[Sample]:
     entries = tomllib.loads((files("telltale_resources") / "samples.toml").read_text(encoding="utf-8"))
-    return [Sample(entry["title"], Kind(kind), entry["text"].strip()) for kind, entry in entries.items()]
+    return [Sample(entry["title"], Kind(entry["kind"]), entry["text"].strip()) for entry in entries["sample"]]
 
 
 class Welcome(QWidget):

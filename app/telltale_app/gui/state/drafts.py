@@ -10,6 +10,7 @@ from PySide6.QtCore import QLockFile
 
 from telltale import TelltaleError, storage
 from telltale.text.prose import Stretch
+from telltale_app.gui.state.preferences import Decisions
 
 VERSION = 2
 
@@ -22,6 +23,7 @@ class UnsavedDraft:
     digest: str | None = None
     """Of that file, as it was when the edits began. Version 1 did not record it."""
     stretches: tuple[Stretch, ...] = ()
+    decisions: Decisions | None = None
 
 
 class DraftStore:

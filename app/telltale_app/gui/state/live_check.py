@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from telltale import Kind, Report, Tic
 from telltale.engines.engine import Progress
+from telltale.engines.rules import RulesEngine
 from telltale.text.prose import Stretch
 from telltale_app.gui.task import Tell
 
@@ -48,6 +49,11 @@ class LiveCheck:
         with self._lock:
             self._engine = self._engine or BuiltinEngine.load()
             return self._engine
+
+    def by_rules(self, subject: Subject, own_phrases: Sequence[tuple[str, Tic]]) -> Report:
+        """What can be marked without waiting for the model."""
+        analyze = RulesEngine().analyze
+        return analyze(subject.text, kind=subject.kind, stretches=subject.stretches, own_phrases=own_phrases)
 
     def run(self, subject: Subject, own_phrases: Sequence[tuple[str, Tic]], tell: Tell) -> Report:
         due = time.monotonic() + _SECONDS_TO_FIRST_PARTIAL_REPORT

@@ -13,8 +13,9 @@ from telltale import Kind, TelltaleError, Tic
 from telltale.dismissals import Dismissal
 from telltale.storage import SharedFile
 
-VERSION = 1
+VERSION = 2
 _RECENT_FILES = 8
+_FILES_WITH_DECISIONS = 100
 
 
 class Appearance(StrEnum):
@@ -24,14 +25,26 @@ class Appearance(StrEnum):
 
 
 @dataclass(frozen=True)
+class Decisions:
+    """What the writer has settled for one text alone."""
+
+    kind: Kind | None = None
+    """None to have it detected."""
+    kept: tuple[Dismissal, ...] = ()
+
+
+@dataclass(frozen=True)
 class Preferences:
     kind: Kind | None = None
+    """What each new text is taken for. None to have it detected."""
     appearance: Appearance = Appearance.SYSTEM
     zoom: int = 0
     paper_names: bool = False
     recent_files: tuple[str, ...] = ()
     own_phrases: tuple[tuple[str, Tic], ...] = ()
     dismissals: tuple[Dismissal, ...] = ()
+    decisions: tuple[tuple[str, Decisions], ...] = ()
+    """By the path of their file, the newest last."""
 
 
 class PreferenceStore(QObject):
@@ -70,6 +83,17 @@ class PreferenceStore(QObject):
             return replace(now, recent_files=tuple(recent)[:_RECENT_FILES])
 
         self.update(noted)
+
+    def decisions_on(self, path: Path) -> Decisions | None:
+        return dict(self.now.decisions).get(str(path))
+
+    def remember(self, path: Path, decisions: Decisions) -> None:
+        def remembered(now: Preferences) -> Preferences:
+            others = [each for each in now.decisions if each[0] != str(path)]
+            own = [] if decisions == Decisions(now.kind) else [(str(path), decisions)]
+            return replace(now, decisions=(*others, *own)[-_FILES_WITH_DECISIONS:])
+
+        self.update(remembered)
 
     def _announcing(self, act: Callable[[], object]) -> None:
         before = self.now
