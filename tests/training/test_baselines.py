@@ -1,3 +1,7 @@
+from math import log
+
+import pytest
+
 from telltale_training.corpus import STARTER, read_passages
 
 
@@ -27,6 +31,17 @@ def test_the_commonest_label_is_that_of_the_training_passages(command, rows, wri
     domains = command.run("methods=[commonest]")["scores"]["inter_textual"]["commonest"]["domains"]
     assert set(labels(command, "commonest").values()) == {"clown"}
     assert (domains["fiction"]["macro_f1"], domains["review"]["macro_f1"]) == (100, 0)
+
+
+def test_the_guesser_draws_labels_at_their_rates_in_training(command, rows, write_rows):
+    write_rows([row | {"labels": {"inter_textual": "E" if number % 4 else "A"}} for number, row in enumerate(rows)])
+    results = command.run("methods=[label_rates, commonest]", "data.test_share=0", "data.validation_share=0")
+    guesses = [each["label"] for each in command.read("predictions.jsonl") if each["method"] == "label_rates"]
+    assert set(guesses) == {"naif", "none"}
+    assert guesses.count("naif") / len(guesses) == pytest.approx(0.25, abs=0.1)
+    scores = results["scores"]["inter_textual"]
+    assert scores["label_rates"]["log_loss"]["value"] == pytest.approx(-0.25 * log(0.25) - 0.75 * log(0.75))
+    assert scores["commonest"]["log_loss"] is None
 
 
 def test_the_builtin_baseline_gives_the_editors_verdicts(command, engine):

@@ -70,6 +70,52 @@ def test_the_control_has_halves_that_ignore_the_counts(command, counter, unhoste
     assert later["losses"][0] < earlier["losses"][0] - 0.5, "the second stage goes on from the first"
 
 
+@pytest.fixture
+def ambiguous(rows, write_rows):
+    """Half of the passages are `none`. A few of those, and most of the others, show a second trope."""
+    for number, row in enumerate(rows):
+        row["labels"] = {"inter_textual": "none" if number % 2 else ("naif", "madman")[number % 4 // 2]}
+        row["also"] = ["clown", "picaro", "same_character_over_time"] if number % 3 == 0 else []
+    write_rows(rows)
+    return {row["id"]: row for row in rows}
+
+
+def test_labels_can_rank_the_passages_and_the_control_then_has_the_same_mix(command, ambiguous, unhosted):
+    settings = ("tuning.candidates=labels", "tuning.epochs=1", "data.test_share=0", "data.validation_share=0")
+    results = command.run("methods=[curriculum, random_halves]", *settings)
+    assert results["curricula"]["inter_textual"]["histogram"] == {"0": 7, "1": 6, "2": 3, "3": 4}
+    assert not (command.out / "counts").exists()
+    for stage in (1, 2):
+        ranked, control = (seen(command, method, stage) for method in ("curriculum", "random_halves"))
+        mixes = [sorted(ambiguous[name]["labels"]["inter_textual"] for name in half) for half in (ranked, control)]
+        assert mixes[0] == mixes[1]
+        assert set(ranked) != set(control)
+
+
+def test_a_classifier_can_follow_the_curriculum_too(command, ambiguous, tiny_encoders):
+    settings = (f"classifiers.bert={tiny_encoders['bert']}", "classifiers.epochs=1", "classifiers.order=curriculum")
+    curriculum = command.run("methods=[bert]", "tuning.candidates=labels", *settings)["curricula"]["inter_textual"]
+    assert sorted(seen(command, "bert", 1)) == sorted(curriculum["easy"])
+    (last,) = command.read("bert/inter_textual/training.json")["order"]
+    assert sorted(last) == sorted(curriculum["difficult"])
+
+
+def test_the_authors_prompt_for_counts_is_sampled_and_answered_with_a_list(
+    command, scripted_api, server, unhosted, tmp_path
+):
+    for kind in ("system", "0-shot", "0-shot-cl"):
+        (tmp_path / kind).mkdir()
+        (tmp_path / kind / "inter-tex.txt").write_text("Count them.")
+    replies = ["[A:2, B:0, C:0, D:11]", "Here it is:\n[<A>: <0>, <B>: <1>, <C>: <0>, <D>: <0>]", "[A:1, B:1]"]
+    scripted_api.play(*map(scripted_api.say, replies))
+    command.run(*server, "methods=[curriculum]", "data.most_train=3", "tuning.epochs=1", flags=["--prompts", tmp_path])
+    found = [each["counts"] and list(each["counts"].values()) for each in command.read("counts/inter_textual.jsonl")]
+    assert sorted(found, key=str) == [None, [0, 1, 0, 0], [2, 0, 0, 11]]
+    for request in scripted_api.requests:
+        assert (request.body["temperature"], request.body["top_p"]) == (0.7, 0.9)
+        assert "response_format" not in request.body
+
+
 def test_a_local_model_that_knows_nothing_still_gives_counts_that_parse(command, unhosted):
     command.run("methods=[curriculum]", "data.most_train=2", "data.most_test=1", "forms=[intra_narrational]")
     assert [list(each["counts"]) for each in command.read("counts/intra_narrational.jsonl")] == [list("ABCDEFG")] * 2

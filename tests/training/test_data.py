@@ -70,6 +70,14 @@ def test_what_was_not_labelled_differs_from_what_has_no_marks(rows, write_rows):
     assert bare.habits is None
 
 
+def test_a_seed_for_the_data_holds_the_splits_still_while_the_runs_seed_changes(rows, write_rows):
+    def found(seed, data_seed=None):
+        recipe = Recipe(model="any", seed=seed, data=DataSettings(most_train=5, seed=data_seed))
+        return split(recipe, read_passages(write_rows(rows)))
+
+    assert found(2, data_seed=1) == found(1) != found(2)
+
+
 def test_a_test_file_is_all_that_is_tested(rows, write_rows):
     found = splits(write_rows(rows[:18] + rows[20:22]), write_rows(rows[18:20] + rows[22:], "test.jsonl"))
     assert [passage.id for passage in found.test] == ["p18", "p19", "p22", "p23"]

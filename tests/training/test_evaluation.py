@@ -1,5 +1,7 @@
 import json
+import math
 import random
+from dataclasses import replace
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -64,6 +66,17 @@ def test_a_real_gap_is_significant_and_no_gap_is_not():
 def test_equally_good_methods_seldom_look_different_however_many_runs_repeat_them():
     found = [comparisons([outcome(40, 0.5, seed), outcome(40, 0.5, seed + 100)], seed)[0] for seed in range(40)]
     assert sum(pair["mean"]["p"] < 0.05 for pair in found) <= 5
+
+
+def test_log_loss_parts_two_methods_that_give_the_same_labels():
+    def hedged(chance):
+        sure = outcome(30, 1)
+        return replace(sure, entries=[each | {"chances": {each["labels"][0]: chance}} for each in sure.entries])
+
+    (pair,) = comparisons([hedged(0.8), hedged(0.4)], seed=1)
+    assert pair["mean"]["p"] == 1
+    assert pair["log_loss"]["difference"] == pytest.approx(-math.log(2))
+    assert pair["log_loss"]["p"] < 0.001
 
 
 def test_p_values_are_corrected_for_their_number():

@@ -4,9 +4,11 @@ import sys
 
 import pytest
 
+from telltale.engines.llm.prompts import bundled_prompts
 from telltale.errors import TelltaleError
 from telltale.models.store import ModelStore
 from telltale_training.cli import main
+from telltale_training.corpus import STARTER, read_passages
 from telltale_training.export import publish
 from telltale_training.export.gguf import convert
 
@@ -55,6 +57,26 @@ def test_a_gguf_whose_labels_differ_is_reported_and_kept_off_the_users_list(comm
     assert [model.path for model in ModelStore().models() if not model.entry] == [command.out / files["Q8_0"]["path"]]
     sizes = [(command.out / files[kind]["path"]).stat().st_size for kind in ("Q4_K_M", "Q8_0")]
     assert sizes == sorted(set(sizes))
+
+
+def test_a_model_with_a_sentencepiece_tokenizer_is_converted(tmp_path):
+    import sentencepiece
+    from llama_cpp import Llama
+    from peft import LoraConfig, get_peft_model
+    from transformers import LlamaTokenizer, Phi3Config, Phi3ForCausalLM
+
+    base, texts = tmp_path / "base", (passage.text for passage in read_passages(STARTER))
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    model = Phi3ForCausalLM(Phi3Config(vocab_size=400, pad_token_id=0, eos_token_id=2, **sizes))
+    model.save_pretrained(base)
+    options = {"vocab_size": 400, "model_type": "bpe", "byte_fallback": True, "minloglevel": 2}
+    sentencepiece.SentencePieceTrainer.train(sentence_iterator=texts, model_prefix=base / "tokenizer", **options)
+    LlamaTokenizer.from_pretrained(base).save_pretrained(base)
+    get_peft_model(model, LoraConfig(target_modules=["qkv_proj"])).save_pretrained(tmp_path / "adapter")
+
+    publish.merge(str(base), tmp_path / "adapter", bundled_prompts(), tmp_path / "merged")
+    convert(tmp_path / "merged", tmp_path / "model.gguf", "f16")
+    assert Llama(str(tmp_path / "model.gguf"), vocab_only=True, verbose=False).n_vocab() == 400
 
 
 def test_the_users_own_llama_cpp_is_run_and_its_failure_is_quoted(tmp_path):

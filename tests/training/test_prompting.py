@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from telltale.backends.protocol import Sampling
 from telltale.taxonomy import Form, Label
-from telltale_training.corpus import letters
+from telltale_training.corpus import STARTER, letters
 from telltale_training.methods.prompting import draw, parse
+from telltale_training.recipe import SHOTS
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -91,6 +92,21 @@ def test_the_authors_folder_of_prompts_is_used_word_for_word(command, scripted_a
     system, user = (message["content"] for message in scripted_api.requests[0].body["messages"])
     assert system == "Be fair."
     assert re.fullmatch(r"Three shots, for \$5 or \$\$.\nPick <A>.\n\nINPUT: I walked .*\n\nSOLUTION:", user)
+
+
+def test_the_closed_models_recipe_runs_on_a_server_which_explains_its_errors(command, scripted_api):
+    def reply(http, body):
+        explaining = "why you chose it" in body["messages"][-1]["content"]
+        scripted_api.say("It <b>raves</b>." if explaining else "<B>")(http, body)
+
+    scripted_api.play(reply)
+    command.recipe, command.data = "gpt-6-luna", STARTER
+    servers = (f"{table}.base_url={scripted_api.url}" for table in ("prompting", "analysis"))
+    results = command.run(*servers, "answers.runs=1", "data.most_test=1", "forms=[inter_textual]", "explanations=2")
+    assert Counter(each["method"] for each in results["explanations"]) == dict.fromkeys(SHOTS, 2)
+    assert all(each["label"] == "madman" != each["gold"] for each in results["explanations"])
+    assert "Answer: <B>\n\nThat was your answer." in asked(scripted_api)[-1]
+    assert "It &lt;b&gt;raves" in (command.out / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_rerun_asks_only_what_is_missing(command, scripted_api, server):

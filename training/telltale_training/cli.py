@@ -1,22 +1,24 @@
 """The `telltale-train` command. The recipe and the data are checked before torch takes seconds to import."""
 
 import argparse
+import logging
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from telltale.engines import BACKENDS, open_engine
 from telltale.errors import TelltaleError
 from telltale.extras import install_command
+from telltale.models.catalogue import SHIPPED_ADAPTER
 from telltale_training.corpus import STARTER, read_passages
 from telltale_training.evaluation.reports import UNREAD, score_reports
 from telltale_training.progress import bar, one_line, tell
 from telltale_training.prompts import read_prompts
-from telltale_training.recipe import bundled, find_recipe, read_recipe
+from telltale_training.recipe import Quantisation, bundled, find_recipe, read_recipe
 from telltale_training.run import Run
 from telltale_training.splits import split
 
@@ -30,6 +32,7 @@ _EXAMPLES = """examples:
   telltale-train run llama3.1-8b --data train.jsonl --test test.jsonl --out runs/llama --dry-run
   telltale-train run mistral-7b --data tuna.csv --set data.columns.text=Narrative --out runs/mistral
   telltale-train score dev.jsonl --backend llama
+  telltale-train export telltale-lora
   telltale-train recipes granite-4.1-3b > mine.toml"""
 
 
@@ -44,6 +47,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.update({**_QUIET, **os.environ, "HF_HUB_DISABLE_TELEMETRY": "1"})
+    logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # It logs a remark on every layer at every step.
     try:
         options = _parser().parse_args(arguments)
         options.command(options)
@@ -69,7 +73,6 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--out", type=Path, metavar="DIR", required=True, help="the folder for results and models")
     run.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one of the settings")
     run.add_argument("--prompts", type=Path, metavar="DIR", help="prompts in the layout of the paper's authors")
-    run.add_argument("--llama-cpp", type=Path, metavar="DIR", help="a llama.cpp folder to take the converter from")
     run.add_argument("--dry-run", action="store_true", help="check everything, estimate time and memory, and stop")
     run.add_argument("--force", action="store_true", help="start even if memory or disk space looks short")
 
@@ -82,6 +85,14 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument("--no-explain", action="store_true", help="ask a language model for verdicts only")
     for each in (run, score):
         each.add_argument("--books", type=Path, metavar="DIR", help="the books that passages with no text are cut from")
+
+    export = commands.add_parser("export", help="add an adapter to the llama backend's models, as GGUF")
+    export.set_defaults(command=_export)
+    export.add_argument("adapter", metavar="ADAPTER", help=f"a stage's folder from a run, or {SHIPPED_ADAPTER.name}")
+    export.add_argument("--name", help="what to call the model (default: the folder's name)")
+    export.add_argument("--gguf", choices=get_args(Quantisation), default="Q8_0", help="its kind (default: Q8_0)")
+    for each in (run, export):
+        each.add_argument("--llama-cpp", type=Path, metavar="DIR", help="a llama.cpp folder to take the converter from")
 
     recipes = commands.add_parser("recipes", help="list the bundled recipes, or print one")
     recipes.set_defaults(command=_recipes)
@@ -98,8 +109,7 @@ def _recipes(options: argparse.Namespace) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    if not all(map(find_spec, _NEEDED)):
-        raise TelltaleError("missing_extra", f"The training tools need more. Run: {install_command('train')}")
+    _require("train", *_NEEDED)
     recipe = read_recipe(options.recipe, options.set)
     data, test = (
         read_passages(*paths, books=options.books, data=recipe.data, forms=recipe.forms)
@@ -129,6 +139,20 @@ def _score(options: argparse.Namespace) -> None:
             progress.update()
     for name, (value, *ends) in score_reports(passages, reports).items():
         print(f"{name:50} {value:6.2f}" + ("  ({:.2f} to {:.2f})".format(*ends) if ends else ""))
+
+
+def _export(options: argparse.Namespace) -> None:
+    _require("train,llama", *_NEEDED, "llama_cpp")
+    from telltale_training.export.publish import add_as_gguf
+
+    folder = SHIPPED_ADAPTER if options.adapter == SHIPPED_ADAPTER.name else Path(options.adapter).resolve()
+    model = add_as_gguf(folder, options.name or folder.name, options.gguf, options.llama_cpp)
+    print(one_line(f"Made {model.path}. To use it: telltale check FILE --backend llama --model {model.name}"))
+
+
+def _require(extras: str, *libraries: str) -> None:
+    if not all(map(find_spec, libraries)):
+        raise TelltaleError("missing_extra", f"The training tools need more. Run: {install_command(extras)}")
 
 
 def _summary(results: Mapping[str, Any], out: Path) -> Iterator[str]:

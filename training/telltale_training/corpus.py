@@ -57,6 +57,10 @@ class Passage:
     place: str = field(default="", repr=False, compare=False)
     """The file and the line, for a message."""
 
+    def candidates(self, form: Form) -> set[Label]:
+        """The form's unreliable labels of which the passage shows some trait."""
+        return {self.labels[form], *self.also} & set(form.labels) - {Label.NONE}
+
     def explains(self, form: Form) -> bool:
         return bool(self.evidence.get(form) and self.reasons.get(form))
 

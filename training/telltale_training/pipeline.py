@@ -10,7 +10,7 @@ from typing import Any
 from transformers.utils import logging
 
 from telltale.storage import write_atomically
-from telltale_training.analyses import analyses, describe_all
+from telltale_training.analyses import analyses, describe_all, explain_errors
 from telltale_training.evaluation.predictions import Predictions
 from telltale_training.evaluation.scores import comparisons, scores
 from telltale_training.export.publish import export
@@ -18,7 +18,7 @@ from telltale_training.methods import answer_all, train_all
 from telltale_training.methods.curriculum import rank
 from telltale_training.preflight import check
 from telltale_training.progress import leads, tell
-from telltale_training.recipe import Method
+from telltale_training.recipe import SHOTS
 from telltale_training.report import render
 from telltale_training.run import Run, claimed
 
@@ -40,7 +40,8 @@ def launch(run: Run, *, force: bool = False) -> dict[str, Any] | None:
 
 def _carry_out(run: Run) -> dict[str, Any]:
     recipe = run.recipe
-    results: dict[str, Any] = {"version": _VERSION, **_setup(run), "analyses": {}, "exports": [], "warnings": []}
+    results: dict[str, Any] = {"version": _VERSION, **_setup(run)}
+    results |= {"analyses": {}, "explanations": [], "exports": [], "warnings": []}
 
     def warn(messages: Iterable[str]) -> None:
         for message in messages:
@@ -48,7 +49,7 @@ def _carry_out(run: Run) -> dict[str, Any]:
             tell(f"Warning: {message}")
 
     warn(run.splits.warnings)
-    curricula = rank(run) if Method.CURRICULUM in recipe.methods else {}
+    curricula = rank(run) if recipe.has_curriculum else {}
     results["curricula"] = {adapter: curriculum.summary() for adapter, curriculum in curricula.items()}
     for adapter, curriculum in curricula.items():
         histogram = ", ".join(f"{count} have {number}" for number, count in curriculum.summary()["histogram"].items())
@@ -69,6 +70,10 @@ def _carry_out(run: Run) -> dict[str, Any]:
         if errors := [entry["error"] for entry in described if "error" in entry]:
             warn([f"The analyses leave out {len(errors)} passages that could not be described. {errors[0]}"])
         results["analyses"] = analyses(described, answered)
+        _save(run, results)
+
+    if recipe.explanations and recipe.among(SHOTS):
+        results["explanations"] = list(explain_errors(run, answered))
         _save(run, results)
 
     for method in recipe.exported:

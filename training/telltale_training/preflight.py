@@ -16,10 +16,10 @@ from telltale.models.catalogue import readable_size
 from telltale_training.corpus import Passage
 from telltale_training.export.gguf import converter
 from telltale_training.hardware import Machine, ModelSize, skeleton
-from telltale_training.methods.lora import exchanges, with_adapter
+from telltale_training.methods.lora import examples, with_adapter
 from telltale_training.methods.prompting import open_backend
 from telltale_training.pretrained import located
-from telltale_training.recipe import CLASSIFIERS, SHOTS, TUNED, BackendSettings, Method
+from telltale_training.recipe import CLASSIFIERS, SHOTS, TUNED, UNTRAINED, BackendSettings, Method
 from telltale_training.run import Run
 
 _BYTES_PER_WEIGHT = {"Q8_0": 1.07, "Q4_K_M": 0.65}
@@ -70,7 +70,7 @@ class Estimate:
         recipe, splits = self._recipe, self._run.splits
         forms, answers = len(recipe.forms), recipe.answers
         written = answers.runs * 4 * (answers.decoding == "free")
-        if Method.CURRICULUM in recipe.methods:
+        if recipe.counts_traits:
             yield self._asking("Counting traits", recipe.prompting, [*splits.train] * forms, 12)
         for method in recipe.among(TUNED):
             yield self._tuning(method)
@@ -79,7 +79,7 @@ class Estimate:
         for method in recipe.among([*TUNED, *SHOTS]):
             settings = recipe.prompting if method in SHOTS else BackendSettings()
             yield self._asking(f"Testing {method}", settings, [*splits.test] * forms, written)
-        for method in recipe.among([Method.COMMONEST, Method.BUILTIN]):
+        for method in recipe.among(UNTRAINED):
             yield Step(f"Testing {method}")
         if recipe.analysis.enabled:
             yield self._asking("Describing the test passages", recipe.analysis, splits.test, 20)
@@ -96,14 +96,14 @@ class Estimate:
 
     def _tuning(self, method: Method) -> Step:
         run, recipe, size = self._run, self._recipe, self._size
-        examples = [each for adapter in recipe.adapters for each in exchanges(run, method, adapter, run.splits.train)]
-        lengths = [len(each.given) + len(each.wanted) for each in examples]
+        encoded = [each for adapter in recipe.adapters for each in examples(run, method, adapter, run.splits.train)]
+        lengths = [len(each.given) + len(each.wanted) for each in encoded]
         if (longest := max(lengths)) > size.context:
             cause = f"needs {longest:,} tokens, and the model takes {size.context:,}. Set data.most_words."
-            raise TelltaleError("too_long", f"The training passage {examples[lengths.index(longest)].id} {cause}")
+            raise TelltaleError("too_long", f"The training passage {encoded[lengths.index(longest)].id} {cause}")
         trained = with_adapter(skeleton(recipe.model, AutoModelForCausalLM), recipe).get_nb_trainable_parameters()[0]
         passes = (6 if recipe.tuning.recompute_activations else 4) * fmean(recipe.tuning.epochs_of(method))
-        weights, answer = size.weights(recipe.bits, self._machine.gpu), max(len(each.wanted) for each in examples)
+        weights, answer = size.weights(recipe.bits, self._machine.gpu), max(len(each.wanted) for each in encoded)
         memory = size.to_train(weights, trained, recipe.tuning, longest, answer)
         return Step(f"Training {method}", self._seconds(size, passes * sum(lengths)) / self._machine.processes, memory)
 

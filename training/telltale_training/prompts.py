@@ -15,7 +15,7 @@ from telltale.engines.llm.deep_read import chunks
 from telltale.engines.llm.prompts import MultipleChoice, PromptSet, Template, bundled_prompts, defused
 from telltale.errors import TelltaleError
 from telltale.tables.lines import read_lines
-from telltale.taxonomy import Form, Tic
+from telltale.taxonomy import Form, Label, Tic
 from telltale.text.parsed import parse
 from telltale_training.corpus import Passage, letters, short_first
 from telltale_training.recipe import SHOTS, TUNED, Method, Recipe
@@ -31,6 +31,8 @@ _SHORT = 150
 class RunPrompts:
     asking: Mapping[Method, PromptSet]
     counting: Mapping[Form, Template]
+    counts_freely: bool
+    """The authors' prompt asks for a list, which they sample. Ours asks for JSON, and is held to it."""
 
 
 def read_prompts(recipe: Recipe, train: Sequence[Passage], folder: Path | None = None) -> RunPrompts:
@@ -42,14 +44,17 @@ def read_prompts(recipe: Recipe, train: Sequence[Passage], folder: Path | None =
         return MultipleChoice(_asking(form, _shots(train, form, shots, recipe.seed)), "<", letters(form))
 
     def asked(method: Method) -> PromptSet:
+        if method in TUNED and recipe.tuning.letters:
+            return _short(recipe.forms)
         if method in TUNED and recipe.tuning.joint:
             return joint_prompts(train, recipe.forms)
         return PromptSet({form: choice(form, SHOTS.get(method, 0)) for form in recipe.forms})
 
-    counted = recipe.forms if Method.CURRICULUM in recipe.methods else ()
+    counted = recipe.forms if recipe.counts_traits else ()
     return RunPrompts(
         {method: asked(method) for method in recipe.among([*TUNED, *SHOTS])},
         {form: _theirs(folder, "0-shot-cl", form) if folder else _counting(form) for form in counted},
+        counts_freely=bool(folder),
     )
 
 
@@ -83,6 +88,15 @@ def object_schema(fields: Mapping[str, Sequence[str] | Sequence[int]]) -> Schema
 def prompt_file(name: str) -> dict[str, Any]:
     path = files("telltale_resources") / "prompts" / "training" / f"{name}.toml"
     return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _short(forms: Sequence[Form]) -> PromptSet:
+    def choice(form: Form) -> MultipleChoice:
+        labels = {letter: Label(name) for letter, name in prompts[form]["labels"].items()}
+        return MultipleChoice(Template(prompts["system"], prompts[form]["user"]), "", labels)
+
+    prompts = prompt_file("letters")
+    return PromptSet({form: choice(form) for form in forms})
 
 
 def _shots(train: Sequence[Passage], form: Form, count: int, seed: int) -> list[tuple[str, str]]:

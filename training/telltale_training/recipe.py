@@ -6,7 +6,16 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
 from telltale.documents.faults import naming
 from telltale.errors import TelltaleError
@@ -20,7 +29,9 @@ _BUNDLED = Path(__file__).with_name("recipes")
 Item = TypeVar("Item")
 Distinct = Annotated[tuple[Item, ...], AfterValidator(lambda items: tuple(dict.fromkeys(items)))]
 Share = Annotated[float, Field(ge=0, lt=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Column = Literal["id", "text", "domain", "source", "group", "split"] | Form
+Order = Literal["curriculum", "random_halves", "fine_tuned"]
 Quantisation = Literal["Q8_0", "Q4_K_M"]
 
 
@@ -36,12 +47,14 @@ class Method(StrEnum):
     BERT = "bert"
     MODERNBERT = "modernbert"
     COMMONEST = "commonest"
+    LABEL_RATES = "label_rates"
     BUILTIN = "builtin"
 
 
 TUNED = (Method.CURRICULUM, Method.RANDOM_HALVES, Method.FINE_TUNED)
 SHOTS = {Method.ZERO_SHOT: 0, Method.ONE_SHOT: 1, Method.THREE_SHOT: 3}
 CLASSIFIERS = (Method.BERT, Method.MODERNBERT)
+UNTRAINED = (Method.COMMONEST, Method.LABEL_RATES, Method.BUILTIN)
 DEFAULT_METHODS = (*TUNED, *SHOTS, *CLASSIFIERS, Method.COMMONEST, Method.BUILTIN)
 
 
@@ -53,6 +66,7 @@ class DataSettings(_Table):
     columns: dict[Column, str] = {}
     domains: Annotated[Distinct[str], Field(min_length=1)] | Literal["all"] = ("fiction",)
     whole_sources: bool = True
+    seed: Seed | None = None
     validation_share: Share = 0.1
     test_share: Share = 0.25
     most_words: PositiveInt | None = None
@@ -93,10 +107,15 @@ class Schedule(_Table):
 
 class TuningSettings(Schedule):
     joint: bool = False
+    letters: bool = False
+    balance: float = Field(default=0.5, ge=0, le=1)
+    also_share: Share = 0.2
+    candidates: Literal["counts", "labels"] = "counts"
     stage_epochs: tuple[PositiveInt, PositiveInt] | None = None
     rank: PositiveInt = 8
     alpha: PositiveInt = 8
     dropout: Share = 0
+    frozen_layers: NonNegativeInt = 0
     targets: tuple[str, ...] | Literal["all-linear"] = ("q_proj", "v_proj")
     recompute_activations: bool = True
 
@@ -108,6 +127,7 @@ class TuningSettings(Schedule):
 class ClassifierSettings(Schedule):
     bert: str = "google-bert/bert-base-uncased"
     modernbert: str = "answerdotai/ModernBERT-base"
+    order: Order = "fine_tuned"
     learning_rate: PositiveFloat = 5e-5
     batch_size: PositiveInt = 8
     accumulation: PositiveInt = 1
@@ -119,7 +139,7 @@ class AnalysisSettings(BackendSettings):
 
 
 class ExportSettings(_Table):
-    methods: Distinct[Literal["curriculum", "random_halves", "fine_tuned"]] | None = None
+    methods: Distinct[Order] | None = None
     gguf: Distinct[Quantisation] = ("Q8_0", "Q4_K_M")
     sample: PositiveInt = 20
     least_agreement: float = Field(default=0.8, ge=0, le=1)
@@ -129,12 +149,13 @@ class Recipe(_Table):
     version: int = Field(default=VERSION, le=VERSION)
     model: str = Field(min_length=1)
     bits: Literal[4, 8, 16] = 8
-    seed: int = Field(default=1, ge=0, lt=2**31)
+    seed: Seed = 1
     forms: Distinct[Form] = Field(default=tuple(Form), min_length=1)
     methods: Distinct[Method] = Field(default=DEFAULT_METHODS, min_length=1)
     paper_model: Literal["Llama3.1-8B", "Llama3.3-70B", "Mistral-7B", "Phi3-medium", "GPT-4o mini", "o3-mini"] = (
         "Llama3.1-8B"
     )
+    explanations: NonNegativeInt = 0
     data: DataSettings = DataSettings()
     prompting: BackendSettings = BackendSettings()
     answers: AnswerSettings = AnswerSettings()
@@ -149,14 +170,30 @@ class Recipe(_Table):
         return {JOINT: self.forms} if self.tuning.joint else {form.value: (form,) for form in self.forms}
 
     @property
+    def split_seed(self) -> int:
+        return self.seed if self.data.seed is None else self.data.seed
+
+    @property
+    def has_curriculum(self) -> bool:
+        return any(self.order(method) is Method.CURRICULUM for method in self.methods)
+
+    @property
+    def counts_traits(self) -> bool:
+        return self.has_curriculum and self.tuning.candidates == "counts"
+
+    @property
     def exported(self) -> list[Method]:
         return self.among(TUNED)[:1] if self.export.methods is None else self.among(self.export.methods)
 
     @property
     def backends(self) -> list[BackendSettings]:
         """The untuned models that the run prompts."""
-        prompted = bool(self.among([*SHOTS, Method.CURRICULUM]))
+        prompted = self.counts_traits or bool(self.among(SHOTS))
         return [self.prompting] * prompted + [self.analysis] * self.analysis.enabled
+
+    def order(self, method: Method) -> Method:
+        """The tuned method whose stages this one trains in."""
+        return Method(self.classifiers.order) if method in CLASSIFIERS else method
 
     def among(self, methods: Collection[str]) -> list[Method]:
         """Those of the methods that this recipe runs."""

@@ -36,12 +36,13 @@ class Run:
     out: Path
     llama_cpp: Path | None = None
 
-    def is_joint(self, method: Method) -> bool:
-        return method in TUNED and self.recipe.tuning.joint
+    def for_editor(self, method: Method) -> bool:
+        """Whether the method's model is trained on texts as the editor shows them, and is read by its letters."""
+        return method in TUNED and (self.recipe.tuning.joint or self.recipe.tuning.letters)
 
     def question(self, method: Method, form: Form, passage: Passage) -> Question:
         """What a language model is asked under this method, and is trained on if it is tuned."""
-        shown = as_in_editor if self.is_joint(method) else defused
+        shown = as_in_editor if self.for_editor(method) else defused
         return self.prompts.asking[method].forms[form].about(shown(passage.text))
 
     def manifest(self, method: Method, adapter: str) -> PromptSet:
@@ -51,10 +52,11 @@ class Run:
 
     def stage_folders(self, method: Method, model: str) -> list[Path]:
         """Where each stage leaves an adapter, or a form's classifier. The last holds the finished one."""
+        folder = self.out / method / model
         if method in CLASSIFIERS:
-            return [self.out / method / model]
+            return [folder] if self.recipe.order(method) is Method.FINE_TUNED else [folder / "stage-1", folder]
         stages = len(self.recipe.tuning.epochs_of(method))
-        return [self.out / method / model / f"stage-{number}" for number in range(1, stages + 1)]
+        return [folder / f"stage-{number}" for number in range(1, stages + 1)]
 
 
 @contextmanager
@@ -78,15 +80,20 @@ def _dependencies(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
     common = {**_of(recipe, "seed", "forms"), "the data to train on": digest(learnt)}
     prompted = {**common, **_of(recipe, "model", "bits", "prompting")}
     counted = {**prompted, "the prompts for counts": digest(list(map(asdict, run.prompts.counting.values())))}
-    if Method.CURRICULUM in recipe.methods:
+    if run.prompts.counts_freely:
+        counted["the sampling of counts"] = [recipe.answers.temperature, recipe.answers.top_p]
+    if recipe.counts_traits:
         yield COUNTS, counted
     if recipe.analysis.enabled:
         yield PROPERTIES, {**common, **_of(recipe, "model", "bits", "analysis")}
     for method in recipe.methods:
         settings = {**common, **_of(recipe, "classifiers")} if method in CLASSIFIERS else dict(common)
+        if recipe.order(method) in (Method.CURRICULUM, Method.RANDOM_HALVES):
+            settings["tuning.candidates"] = recipe.tuning.candidates
+        if recipe.order(method) is Method.CURRICULUM and recipe.counts_traits:
+            settings |= counted
         if method in SHOTS or method in TUNED:
             settings |= _of(recipe, "model", "bits", "tuning") if method in TUNED else prompted
-            settings |= counted if method is Method.CURRICULUM else {}
             settings["the prompts for labels"] = digest(asdict(run.prompts.asking[method])["forms"])
             settings |= _of(recipe, "answers")
         yield method, settings

@@ -26,7 +26,7 @@ class Splits:
 
 def split(recipe: Recipe, passages: Sequence[Passage], test: Sequence[Passage] = ()) -> Splits:
     """`test` decides what is tested, or else a `split` column. Whatever is left open is held out, unless at share 0."""
-    data, seed, found = recipe.data, recipe.seed, {passage.domain for passage in passages}
+    data, seed, found = recipe.data, recipe.split_seed, {passage.domain for passage in passages}
     domains = found if data.domains == "all" else set(map(folded, data.domains))
     learnt = [each for each in passages if each.domain in domains and each.split != "test"]
     if not learnt:
@@ -71,7 +71,7 @@ def _hold_out(recipe: Recipe, passages: list[Passage], setting: str) -> tuple[li
         cause = f"The training passages have one source or group, so none can be held out. Set data.{setting} to 0."
         raise TelltaleError("no_data", cause)
     held = set()
-    for unit in shuffled(sorted(sizes), recipe.seed, setting)[1:]:
+    for unit in shuffled(sorted(sizes), recipe.split_seed, setting)[1:]:
         if sizes[unit] < 2 * wanted:
             held.add(unit)
             wanted -= sizes[unit]

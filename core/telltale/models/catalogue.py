@@ -4,6 +4,11 @@ import os
 import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
+from pathlib import Path
+
+SHIPPED_ADAPTER = Path(str(files("telltale_resources") / "telltale-lora"))
+"""Our own LoRA adapter, which goes by its folder's name. In `scores.json` there, `domain_mean` has each form's measured
+macro-F1 as a `value` and an `interval`, and `passages` says on how many."""
 
 
 @dataclass(frozen=True)

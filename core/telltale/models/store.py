@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from telltale.errors import TelltaleError
-from telltale.models.catalogue import Listing, catalogue
+from telltale.models.catalogue import SHIPPED_ADAPTER, Listing, catalogue
 from telltale.models.download import OnTransfer, download, exclusive, unfinished
 from telltale.storage import SharedFile, data_folder
 
@@ -77,6 +77,8 @@ class ModelStore:
         if model is None:
             if not os.path.isfile(path := _expanded(name)):  # noqa: PTH113 (pathlib's raises for an overlong name)
                 message = f"{name} is neither a GGUF file nor a model's name. See: telltale models list"
+                if name == SHIPPED_ADAPTER.name:
+                    message = f"{name} needs converting for the llama backend. Run: telltale-train export {name}"
                 raise TelltaleError("unknown_model", message)
             return path
         if model.state is State.MISSING:

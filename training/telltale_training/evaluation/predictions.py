@@ -14,6 +14,8 @@ from telltale_training.journal import Entry
 
 Floats = NDArray[np.float64]
 
+_LEAST_CHANCE = 1e-6  # Or one label that a method rules out would make its loss infinite.
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -45,6 +47,15 @@ class Predictions:
     @cached_property
     def by_domain(self) -> dict[str, Floats]:
         return {domain: self.tables[own] for domain, own in self.members.items()}
+
+    @cached_property
+    def log_losses(self) -> Floats | None:
+        """Each passage's, in nats, if the method gave probabilities for all."""
+        if not all(entry.get("chances") for entry in self.entries):
+            return None
+        pairs = zip(self.passages, self.entries, strict=True)
+        chances = np.array([entry["chances"][passage.labels[self.form]] for passage, entry in pairs], dtype=np.float64)
+        return np.asarray(-np.log(chances.clip(min=_LEAST_CHANCE)))
 
     @property
     def unparseable(self) -> int:

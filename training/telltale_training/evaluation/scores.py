@@ -41,6 +41,7 @@ def scores(predictions: Predictions, seed: int) -> dict[str, Any]:
         },
         "labels": _class_wise(predictions, rng),
         "confusion": _confusion(predictions, predictions.tables.sum(axis=0)),
+        **_overall(predictions, rng),
     }
 
 
@@ -129,6 +130,20 @@ def _class_wise(predictions: Predictions, rng: Generator) -> dict[str, Any]:
     }
 
 
+def _overall(predictions: Predictions, rng: Generator) -> dict[str, Any]:
+    """Each is None where it cannot be had."""
+    texts, losses = len(predictions.passages), predictions.log_losses
+    weights = np.vstack([np.ones(texts), _resample(texts, rng)])
+    figures = {
+        "domain_mean": domain_mean(predictions, weights),
+        "log_loss": np.array([np.nan]) if losses is None else weights @ losses / texts,
+    }
+    return {
+        name: {"value": own[0], "interval": interval(own[1:])} if np.isfinite(own[0]) else None
+        for name, own in figures.items()
+    }
+
+
 def _confusion(predictions: Predictions, total: Floats) -> dict[str, dict[str, int]]:
     """Answers by true label."""
     labels, counts = predictions.form.labels, np.rint(total * predictions.runs).astype(int).tolist()
@@ -145,15 +160,26 @@ def _compare(first: Predictions, second: Predictions, rng: Generator) -> dict[st
         "methods": [first.method, second.method],
         "domains": {domain: _test(own) for domain, own in gaps.items()},
         "mean": _test(np.mean(list(gaps.values()), axis=0)),
+        "log_loss": _loss_test(first.log_losses, second.log_losses, rng),
     }
 
 
+def _loss_test(first: Floats | None, second: Floats | None, rng: Generator) -> dict[str, float] | None:
+    if first is None or second is None:
+        return None
+    return _test((1 - 2 * _swaps(len(first), rng)) @ (first - second) / len(first))
+
+
 def _gaps(first: Floats, second: Floats, rng: Generator) -> Floats:
-    """The real gap in macro-F1, and then the gaps when the methods swap their answers on a random half of the texts."""
-    swaps = rng.integers(2, size=(1 + _PERMUTATIONS, len(first)))
-    swaps[0] = 0
-    moved = np.tensordot(swaps, second - first, axes=1)
+    moved = np.tensordot(_swaps(len(first), rng), second - first, axes=1)
     return _macro_f1(first.sum(axis=0) + moved, first) - _macro_f1(second.sum(axis=0) - moved, first)
+
+
+def _swaps(texts: int, rng: Generator) -> Floats:
+    """On which texts two methods swap their answers: first on none, for the real gap, and then on random halves."""
+    swaps = rng.integers(2, size=(1 + _PERMUTATIONS, texts)).astype(np.float64)
+    swaps[0] = 0
+    return swaps
 
 
 def _test(gaps: Floats) -> dict[str, float]:

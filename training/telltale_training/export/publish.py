@@ -1,26 +1,29 @@
 """One adapter's export: merge, convert, check, describe, and add to the user's models."""
 
+import re
 import shutil
+import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import torch
-from peft import PeftModel
+from peft import PeftConfig, PeftModel
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers.utils.hub import cached_file
 
-from telltale.backends.protocol import LanguageModel
-from telltale.engines.llm.prompts import PromptSet, write_manifest
+from telltale.backends.protocol import MANIFEST, LanguageModel
+from telltale.engines.llm.prompts import PromptSet, read_manifest, write_manifest
 from telltale.errors import TelltaleError
-from telltale.models.store import ModelStore
+from telltale.models.store import ModelStore, State, StoredModel
 from telltale.storage import write_atomically
 from telltale.text.outline import SECTION_WORDS
 from telltale_training.corpus import Passage, short_first
-from telltale_training.export.gguf import write_ggufs
+from telltale_training.export.gguf import converter, write_ggufs
 from telltale_training.journal import Entry, recorded
 from telltale_training.methods.prompting import open_gguf, open_weights
-from telltale_training.pretrained import load
+from telltale_training.pretrained import load, located
 from telltale_training.progress import tell
 from telltale_training.recipe import Method
 from telltale_training.report import render
@@ -28,6 +31,8 @@ from telltale_training.run import Run
 from telltale_training.seeds import shuffled
 
 MERGED = "merged"
+
+_SENTENCEPIECE = "tokenizer.model"
 
 Chances = Mapping[str, float]
 
@@ -66,6 +71,29 @@ def export(run: Run, method: Method, adapter: str, results: Mapping[str, Any]) -
     return made, warnings
 
 
+def add_as_gguf(adapter: Path, name: str, kind: str, llama_cpp: Path | None) -> StoredModel:
+    """Merge any adapter that has a manifest, and keep it as a GGUF file among the user's models."""
+    if not (adapter / "adapter_config.json").is_file() or not (adapter / MANIFEST).is_file():
+        cause = f"has no adapter_config.json and {MANIFEST}. Give a stage's folder from a run."
+        raise TelltaleError("bad_model", f"{adapter} {cause}")
+    prompts, config, store = read_manifest(adapter / MANIFEST), PeftConfig.from_pretrained(str(adapter)), ModelStore()
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise TelltaleError("bad_name", f"{name!r} cannot name a model's file. Give --name letters, digits and dashes.")
+    if any(each.name == name and each.state is not State.MISSING for each in store.models()):
+        advice = f"Give another --name, or run: telltale models remove {name}"
+        raise TelltaleError("bad_name", f"Another model is already called {name}. {advice}")
+    converter(llama_cpp)
+    store.folder.mkdir(parents=True, exist_ok=True)
+    target = store.folder / f"{name}-{kind}.gguf"
+    with tempfile.TemporaryDirectory(dir=store.folder) as scratch:
+        tell(f"Merging {name}, and converting it to GGUF")
+        base = "@".join(filter(None, [config.base_model_name_or_path, config.revision]))
+        merge(base, adapter, prompts, Path(scratch, MERGED))
+        write_ggufs(Path(scratch, MERGED), {kind: target}, llama_cpp)
+    write_manifest(target, prompts)
+    return store.add(target, name)
+
+
 def merge(model: str, adapter: Path, prompts: PromptSet, target: Path) -> None:
     """The base is loaded afresh in 16 bits: merging into quantised layers would round the adapter away."""
     dtype = torch.bfloat16 if load(AutoConfig, model).dtype == torch.bfloat16 else torch.float16
@@ -74,6 +102,10 @@ def merge(model: str, adapter: Path, prompts: PromptSet, target: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
     adapted.merge_and_unload().save_pretrained(draft)
     load(AutoTokenizer, model).save_pretrained(draft)
+    place, revision = located(model)
+    # transformers no longer saves SentencePiece's own file, and llama.cpp's converter needs it for Mistral and Phi-3.
+    if pieces := cached_file(place, _SENTENCEPIECE, revision=revision, _raise_exceptions_for_missing_entries=False):
+        shutil.copyfile(pieces, draft / _SENTENCEPIECE)
     write_manifest(draft, prompts)
     draft.rename(target)
 

@@ -1,5 +1,6 @@
 """Each method's training, and its answers on the test passages."""
 
+import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -12,15 +13,19 @@ from telltale.engines import open_engine
 from telltale.taxonomy import Form, Label
 from telltale_training.corpus import Passage
 from telltale_training.evaluation.predictions import Predictions
-from telltale_training.journal import Work, recorded
+from telltale_training.journal import Entry, Work, recorded
 from telltale_training.methods.classifier import classifier, train_classifier
 from telltale_training.methods.curriculum import Curriculum, stages
 from telltale_training.methods.lora import tune
 from telltale_training.methods.prompting import ask, open_backend, open_weights
 from telltale_training.pretrained import processes, release_memory
-from telltale_training.recipe import CLASSIFIERS, SHOTS, TUNED, Method
+from telltale_training.recipe import CLASSIFIERS, JOINT, SHOTS, TUNED, UNTRAINED, Method
 from telltale_training.run import Run
+from telltale_training.seeds import seed_for
 from telltale_training.trainer import record_of
+
+_GUESSES = 25
+"""For each passage. They cost nothing, and with fewer the floor that they set would move by luck."""
 
 
 def train_all(run: Run, curricula: Mapping[str, Curriculum]) -> dict[str, dict[str, list[dict[str, Any]]]]:
@@ -29,10 +34,11 @@ def train_all(run: Run, curricula: Mapping[str, Curriculum]) -> dict[str, dict[s
     (curricula,) = broadcast_object_list([curricula])
     for method in recipe.among([*TUNED, *CLASSIFIERS]):
         for name in recipe.adapters if method in TUNED else recipe.forms:
+            passages = stages(run, recipe.order(method), name if name in recipe.adapters else JOINT, curricula)
             if method in TUNED:
-                tune(run, method, name, stages(run, method, curricula.get(name)))
+                tune(run, method, name, passages)
             else:
-                train_classifier(run, method, Form(name))
+                train_classifier(run, method, Form(name), passages)
             release_memory()
             records = filter(None, map(record_of, run.stage_folders(method, name)))
             summary.setdefault(method, {})[name] = list(map(_summary, records))
@@ -48,11 +54,18 @@ def answer_all(run: Run) -> list[Predictions]:
 
 def _language_models(run: Run) -> Iterator[Predictions]:
     def asked(method: Method, forms: Sequence[Form], model: LanguageModel) -> Iterator[Predictions]:
-        for form in forms:
-            work = partial(ask, run, method, form, model)
-            yield _predictions(run, method, form, work, recipe.answers.runs, model.concurrency)
+        @cache
+        def on_all_forms(name: str) -> dict[Form, Entry]:
+            """A joint adapter's questions share their start, which is read once if they follow each other."""
+            return {form: ask(run, method, form, model, test[name]) for form in forms}
 
-    recipe = run.recipe
+        def work(form: Form, passage: Passage) -> Entry:
+            return on_all_forms(passage.id)[form] if method in TUNED else ask(run, method, form, model, passage)
+
+        for form in forms:
+            yield _predictions(run, method, form, partial(work, form), recipe.answers.runs, model.concurrency)
+
+    recipe, test = run.recipe, {passage.id: passage for passage in run.splits.test}
     if recipe.among(SHOTS):
         with open_backend(recipe.prompting, recipe) as model:
             for method in recipe.among(SHOTS):
@@ -70,18 +83,26 @@ def _baselines(run: Run) -> Iterator[Predictions]:
     def work(method: Method, form: Form) -> Work:
         if method is Method.BUILTIN:
             return lambda passage: {"labels": [verdicts(passage.text)[form].label or Label.NONE]}
-        return _commonest(run.splits.train, form) if method is Method.COMMONEST else classifier(run, method, form)
+        return classifier(run, method, form) if method in CLASSIFIERS else _guesser(run, method, form)
 
-    for method in run.recipe.among([*CLASSIFIERS, Method.COMMONEST, Method.BUILTIN]):
+    for method in run.recipe.among([*CLASSIFIERS, *UNTRAINED]):
         for form in run.recipe.forms:
-            yield _predictions(run, method, form, work(method, form))
+            runs = _GUESSES if method is Method.LABEL_RATES else 1
+            yield _predictions(run, method, form, work(method, form), runs)
             release_memory()
 
 
-def _commonest(train: Sequence[Passage], form: Form) -> Work:
-    counts = Counter(passage.labels[form] for passage in train)
-    label = max(reversed(form.labels), key=counts.__getitem__)  # A narrator is reliable until shown otherwise.
-    return lambda _: {"labels": [label]}
+def _guesser(run: Run, method: Method, form: Form) -> Work:
+    """It knows how common each label is in training, and reads nothing."""
+    counts = Counter(passage.labels[form] for passage in run.splits.train)
+    commonest = max(reversed(form.labels), key=counts.__getitem__)  # A narrator is reliable until shown otherwise.
+    rates = {label: counts[label] / counts.total() for label in form.labels}
+
+    def guess(passage: Passage) -> Entry:
+        rng = random.Random(seed_for(run.recipe.seed, passage.id, form))
+        return {"labels": rng.choices(list(rates), list(rates.values()), k=_GUESSES), "chances": rates}
+
+    return guess if method is Method.LABEL_RATES else lambda _: {"labels": [commonest]}
 
 
 def _predictions(run: Run, method: Method, form: Form, work: Work, runs: int = 1, threads: int = 1) -> Predictions:

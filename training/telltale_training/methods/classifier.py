@@ -20,14 +20,16 @@ from telltale_training.trainer import Stage, record_of, train_stage
 _MOST_TOKENS = 2048
 
 
-def train_classifier(run: Run, method: Method, form: Form) -> None:
-    recipe, (folder,), name = run.recipe, run.stage_folders(method, form), getattr(run.recipe.classifiers, method)
-    if record_of(folder):
-        return
-    set_seed(recipe.seed)
-    model, title = _load(name, form).to(processes().device), f"Training {method}: {form}"
-    stage = Stage(title, folder, run.splits.train, run.splits.validation, recipe.classifiers, recipe.seed)
-    train_stage(stage, model, partial(_loss, load(AutoTokenizer, name), form), model.save_pretrained)
+def train_classifier(run: Run, method: Method, form: Form, stages: Sequence[Sequence[Passage]]) -> None:
+    recipe, folders, name = run.recipe, run.stage_folders(method, form), getattr(run.recipe.classifiers, method)
+    for number, passages in enumerate(stages):
+        if record_of(folders[number]):
+            continue
+        set_seed(recipe.seed)
+        model = _load(folders[number - 1] if number else name, form).to(processes().device)
+        title = f"Training {method}: {form}" + f", stage {number + 1}" * (len(folders) > 1)
+        stage = Stage(title, folders[number], passages, run.splits.validation, recipe.classifiers, recipe.seed)
+        train_stage(stage, model, partial(_loss, load(AutoTokenizer, name), form), model.save_pretrained)
 
 
 def classifier(run: Run, method: Method, form: Form) -> Work:
@@ -38,7 +40,8 @@ def classifier(run: Run, method: Method, form: Form) -> Work:
     @torch.no_grad()
     def classify(passage: Passage) -> Entry:
         logits, cut = _read(model(), tokenizer(), [passage])
-        return {"labels": [form.labels[int(logits.argmax())]], "cut": cut}
+        chances = dict(zip(form.labels, logits[0].softmax(dim=0).tolist(), strict=True))
+        return {"labels": [max(chances, key=chances.__getitem__)], "chances": chances, "cut": cut}
 
     return classify
 

@@ -1,21 +1,23 @@
 """A LoRA adapter's examples, its loss and its training."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
-from jinja2 import TemplateError
 from peft import LoraConfig, PeftModel, get_peft_model
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, set_seed
 
-from telltale.backends.local.runtime import no_template, shared_length
+from telltale.backends.local.runtime import as_chat, no_template, shared_length
 from telltale.backends.protocol import Prompt
+from telltale.engines.llm.prompts import PromptSet, write_manifest
 from telltale.errors import TelltaleError
 from telltale_training.corpus import Passage
 from telltale_training.methods.demonstrations import Demonstration, joint_demonstrations, label_demonstrations
+from telltale_training.methods.letters import BranchedPrompt, Targets, branched, letter_loss
 from telltale_training.pretrained import load, load_base, located, release_memory
 from telltale_training.recipe import Method, Recipe
 from telltale_training.run import Run
@@ -36,31 +38,36 @@ class Exchange:
 def tune(run: Run, method: Method, adapter: str, stages: Sequence[Sequence[Passage]]) -> None:
     """Each stage has an optimiser and a schedule of its own, and starts from the adapter that the last one left."""
     recipe, folders = run.recipe, run.stage_folders(method, adapter)
+    loss: Callable[..., torch.Tensor] = letter_loss if recipe.tuning.letters else answer_loss
     for number, (passages, epochs) in enumerate(zip(stages, recipe.tuning.epochs_of(method), strict=True)):
         if record_of(folders[number]):
+            write_manifest(folders[number], run.manifest(method, adapter))  # Telltale 0.1 left it out.
             continue
         title = f"Training {method}: {adapter}" + f", stage {number + 1}" * (len(folders) > 1)
-        train, validation = (exchanges(run, method, adapter, each) for each in (passages, run.splits.validation))
+        train, validation = (examples(run, method, adapter, each) for each in (passages, run.splits.validation))
         schedule = recipe.tuning.model_copy(update={"epochs": epochs})
         model = _adapted(recipe, folders[number - 1] if number else None)
         stage = Stage(title, folders[number], train, validation, schedule, recipe.seed)
-        train_stage(stage, model, answer_loss, model.save_pretrained)
+        train_stage(stage, model, loss, partial(_save, model, run.manifest(method, adapter)))
         del model
         release_memory()
 
 
-def exchanges(run: Run, method: Method, adapter: str, passages: Sequence[Passage]) -> list[Exchange]:
+def examples(
+    run: Run, method: Method, adapter: str, passages: Sequence[Passage]
+) -> Sequence[Exchange | BranchedPrompt]:
     tokenizer, prompts = load(AutoTokenizer, run.recipe.model), run.manifest(method, adapter)
     if not tokenizer.chat_template:
         raise no_template()
+    if run.recipe.tuning.letters:
+        targets = Targets(run.splits.train, run.recipe.tuning)
+        return [branched(partial(_tokens, tokenizer), prompts, targets, passage) for passage in passages]
     demonstrations = joint_demonstrations if run.recipe.tuning.joint else label_demonstrations
     return [encode(tokenizer, passage.id, each) for passage in passages for each in demonstrations(prompts, passage)]
 
 
 def encode(tokenizer: Any, name: str, shown: Demonstration) -> Exchange:
-    """The whole is tokenised at once, as a backend does it: a token may span the start of the answer."""
-    opening = _chat(tokenizer, shown.prompt) + shown.lead
-    given, whole = (tokenizer.encode(each, add_special_tokens=False) for each in (opening, opening + shown.answer))
+    given, whole = (_tokens(tokenizer, shown.prompt, reply) for reply in (shown.lead, shown.lead + shown.answer))
     start = shared_length(given, whole)
     return Exchange(name, whole[:start], [*whole[start:], tokenizer.eos_token_id])
 
@@ -87,18 +94,20 @@ def answer_loss(model: Any, batch: Sequence[Exchange]) -> torch.Tensor:
 
 def with_adapter(base: Any, recipe: Recipe) -> Any:
     tuning = recipe.tuning
+    frozen = "|".join(map(str, range(tuning.frozen_layers)))
     config = LoraConfig(
         task_type="CAUSAL_LM",
         r=tuning.rank,
         lora_alpha=tuning.alpha,
         lora_dropout=tuning.dropout,
         target_modules=tuning.targets if isinstance(tuning.targets, str) else list(tuning.targets),
+        exclude_modules=rf"\D*\.({frozen})\..*" if frozen else None,
     )
     try:
         return get_peft_model(base, config, revision=located(recipe.model)[1])
     except ValueError as error:
-        cause = f"{recipe.model} has no layer of those in tuning.targets. Name its own, or use all-linear."
-        raise TelltaleError("bad_recipe", cause) from error
+        cause = f"{recipe.model} has no layer of those in tuning.targets{' above the frozen ones' * bool(frozen)}."
+        raise TelltaleError("bad_recipe", f"{cause} Name its own, or use all-linear.") from error
 
 
 def _adapted(recipe: Recipe, earlier: Path | None) -> Any:
@@ -107,17 +116,15 @@ def _adapted(recipe: Recipe, earlier: Path | None) -> Any:
     return PeftModel.from_pretrained(base, earlier, is_trainable=True) if earlier else with_adapter(base, recipe)
 
 
-def _chat(tokenizer: Any, prompt: Prompt) -> str:
-    def render(**messages: str) -> str:
-        turns = [{"role": role, "content": content} for role, content in messages.items()]
-        return str(
-            tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True, enable_thinking=False)
-        )
+def _save(model: Any, prompts: PromptSet, folder: Path) -> None:
+    model.save_pretrained(folder)
+    write_manifest(folder, prompts)
 
-    try:
-        return render(system=prompt.system, user=prompt.user)
-    except (TemplateError, ValueError):  # As in the backends: some models' templates refuse a system message.
-        return render(user=f"{prompt.system}\n\n{prompt.user}")
+
+def _tokens(tokenizer: Any, prompt: Prompt, reply: str) -> list[int]:
+    """The whole is tokenised at once, as a backend does it: a token may span the start of the reply."""
+    render = partial(tokenizer.apply_chat_template, tokenize=False, add_generation_prompt=True, enable_thinking=False)
+    return list(tokenizer.encode(as_chat(render, prompt) + reply, add_special_tokens=False))
 
 
 def _padded(rows: Sequence[Sequence[int]], filler: int) -> torch.Tensor:

@@ -52,10 +52,11 @@ def ask(run: Run, method: Method, form: Form, model: LanguageModel, passage: Pas
         Sampling(settings.temperature, settings.top_p, seed_for(seed, passage.id, *labels.values(), number))
         for number in range(settings.runs)
     ]
-    if settings.decoding == "letters" or run.is_joint(method):  # The editor never lets a joint adapter answer freely.
+    if settings.decoding == "letters" or run.for_editor(method):
         (answer,) = model.score([question])
         chances = answer.probabilities or {answer.letter: 1}
-        return {"labels": [labels[draw(chances, each)] for each in draws], "probabilities": answer.probabilities}
+        by_label = answer.probabilities and {label: chances[letter] for letter, label in labels.items()}
+        return {"labels": [labels[draw(chances, each)] for each in draws], "chances": by_label}
     replies = [model.generate([question.prompt], max_tokens=settings.max_tokens, sampling=each)[0] for each in draws]
     return {"labels": [parse(reply.text, labels) for reply in replies], "replies": [reply.text for reply in replies]}
 

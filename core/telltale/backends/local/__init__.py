@@ -9,10 +9,11 @@ from pathlib import Path
 from telltale.backends.local.hosted import HostedModel
 from telltale.backends.protocol import BackendError
 from telltale.extras import install_command
+from telltale.models.catalogue import SHIPPED_ADAPTER
 from telltale.models.store import ModelStore
 
 _PRECISION = re.compile(r"(.+?)(?::([48])bit)?", re.DOTALL)
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_HUB_ID = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@([\w./-]+))?")
 _LIBRARIES = {
     "llama": ("llama_cpp", "llguidance", "psutil"),
     "transformers": ("accelerate", "llguidance", "peft", "torch", "transformers"),
@@ -35,13 +36,16 @@ def open_transformers(source: str | None) -> HostedModel:
     if bits:
         _require("transformers", "bitsandbytes")
     folder, name = Path(os.path.expanduser(place)).absolute(), parts[0]  # noqa: PTH111 (Path's raises on "~nobody")
+    folder, revision = SHIPPED_ADAPTER if place == SHIPPED_ADAPTER.name else folder, None
     if os.path.isdir(folder):  # noqa: PTH112 (Path's raises on a name that is too long)
         if not any(folder.glob("config.json")) and not any(folder.glob("adapter_config.json")):
             raise BackendError("bad_model", f"{folder} holds no model: it has no config.json or adapter_config.json.")
         place, name = str(folder), folder.name + name.removeprefix(place)
-    elif not _HUB_ID.fullmatch(place):
+    elif hub_id := _HUB_ID.fullmatch(place):
+        place, revision = hub_id[1], hub_id[2]
+    else:
         raise BackendError("no_model", f"{place} is neither a model's folder nor a hub id such as owner/name.")
-    return HostedModel(name, "telltale.backends.local.transformers:TransformersRuntime", place, bits)
+    return HostedModel(name, "telltale.backends.local.transformers:TransformersRuntime", place, bits, revision)
 
 
 def install_advice(backend: str, *more_libraries: str) -> str | None:

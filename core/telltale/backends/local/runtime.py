@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -86,11 +86,7 @@ class Runtime(ABC):
         return answers[0][:fork], [answer[fork] for answer in answers]
 
     def _chat(self, prompt: Prompt) -> str:
-        system, user = self._inert(prompt.system), self._inert(prompt.user)
-        try:
-            return self.render([{"role": "system", "content": system}, {"role": "user", "content": user}])
-        except (TemplateError, ValueError):  # Some models' templates refuse a system message.
-            return self.render([{"role": "user", "content": f"{system}\n\n{user}"}])
+        return as_chat(self.render, Prompt(self._inert(prompt.system), self._inert(prompt.user)))
 
     def _inert(self, text: str) -> str:
         """`text` with a space inside anything that spells one of the model's chat markers, so that it stays text."""
@@ -109,6 +105,14 @@ class Runtime(ABC):
         needed, room = max(map(len, rows)) + reply, self.context_size
         if needed > room:
             raise TelltaleError("too_long", f"The request needs {needed:,} tokens, and the model takes {room:,}.")
+
+
+def as_chat(render: Callable[[Messages], str], prompt: Prompt) -> str:
+    """The prompt in a model's template. Training calls this too, so a model is asked just as it was taught."""
+    try:
+        return render([{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}])
+    except (TemplateError, ValueError):  # Some models' templates refuse a system message.
+        return render([{"role": "user", "content": f"{prompt.system}\n\n{prompt.user}"}])
 
 
 def shared_length(*rows: Sequence[int]) -> int:

@@ -1,6 +1,7 @@
 """Whole weights, or a base and a PEFT adapter, run by transformers on the best device that there is."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,20 +21,20 @@ _GAP = -1
 
 
 class TransformersRuntime(Runtime):
-    def __init__(self, source: str, bits: int | None) -> None:
-        is_adapter = _file(source, "adapter_config.json") is not None
-        base = str(PeftConfig.from_pretrained(source).base_model_name_or_path) if is_adapter else source
+    def __init__(self, source: str, bits: int | None, revision: str | None = None) -> None:
+        own = partial(_file, source, revision)
+        adapter = PeftConfig.from_pretrained(source, revision=revision) if own("adapter_config.json") else None
+        base, pin = (str(adapter.base_model_name_or_path), adapter.revision) if adapter else (source, revision)
         if Path(base).is_absolute() and not Path(base).is_dir():
             raise ValueError(f"its base is not at {base}. Correct base_model_name_or_path in adapter_config.json.")
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(
-            source if _file(source, "tokenizer_config.json") else base, trust_remote_code=False
-        )
+        place, version = (source, revision) if own("tokenizer_config.json") else (base, pin)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(place, revision=version, trust_remote_code=False)
         if not self._tokenizer.chat_template:
             raise no_template()
         device = best_device()
-        model = _load(base, device, bits)
-        if is_adapter:
-            model = PeftModel.from_pretrained(model, source, torch_device=device)
+        model = _load(base, pin, device, bits)
+        if adapter:
+            model = PeftModel.from_pretrained(model, source, revision=revision, torch_device=device)
         config = model.config.get_text_config()
         declared = model.generation_config.eos_token_id
         endings = {self._tokenizer.eos_token_id, *(declared if isinstance(declared, list) else [declared])}
@@ -42,7 +43,7 @@ class TransformersRuntime(Runtime):
         self._cache = BatchCache(model.eval())
         context = getattr(config, "max_position_embeddings", LARGEST_CONTEXT)
         batch_size = (8 if device == "cuda" else 4) if self._cache.takes_batches else 1
-        super().__init__(vocabulary, context, batch_size, _file(source, MANIFEST))
+        super().__init__(vocabulary, context, batch_size, own(MANIFEST))
 
     def render(self, messages: Messages) -> str:
         options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
@@ -125,9 +126,9 @@ def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def _load(source: str, device: str, bits: int | None) -> Any:
+def _load(source: str, revision: str | None, device: str, bits: int | None) -> Any:
     # Most processors emulate 16-bit arithmetic slowly.
-    options: dict[str, Any] = {"dtype": torch.float32 if device == "cpu" else "auto"}
+    options: dict[str, Any] = {"revision": revision, "dtype": torch.float32 if device == "cpu" else "auto"}
     if bits:
         options["quantization_config"] = BitsAndBytesConfig(
             load_in_8bit=bits == 8,
@@ -139,9 +140,8 @@ def _load(source: str, device: str, bits: int | None) -> Any:
     return AutoModelForCausalLM.from_pretrained(source, device_map=placement, trust_remote_code=False, **options)
 
 
-def _file(source: str, name: str) -> Path | None:
+def _file(source: str, revision: str | None, name: str) -> Path | None:
     """One of the model's files, from its folder or the hub, if it has that file."""
-    found = cached_file(
-        source, name, _raise_exceptions_for_missing_entries=False, _raise_exceptions_for_connection_errors=False
-    )
+    quietly = {"_raise_exceptions_for_missing_entries": False, "_raise_exceptions_for_connection_errors": False}
+    found = cached_file(source, name, revision=revision, **quietly)
     return Path(found) if found else None
