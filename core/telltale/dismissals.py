@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 from typing import Self
 
 from telltale.coach.summary import summarise
@@ -77,29 +78,36 @@ class View:
 
 
 def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None, kept: Sequence[Dismissal] = ()) -> View:
-    def rejudged(whole: Report, rest: Report) -> dict[Form, Verdict]:
-        verdicts = dict(whole.verdicts)
-        wording = verdicts[Form.INTRA_NARRATIONAL]
-        if len(rest.findings) < len(whole.findings) and wording.label is not None:
-            verdicts[Form.INTRA_NARRATIONAL] = _wording(wording, rest, kind)
-        return verdicts
-
-    marks = report.marks if dismissals or kept else []
-    by_keeping = _hidden(marks, kept, report.text)
-    gone = _hidden(marks, dismissals, report.text) | by_keeping
-    count, rest = len(gone), _without(report, marks, gone) if gone else report
-    if count:
-        parts = [replace(p, verdicts=rejudged(narrowed(report, p), narrowed(rest, p))) for p in report.parts]
-        rest = replace(rest, parts=tuple(parts))
-        rest = replace(rest, verdicts=rejudged(report, rest), summary=summarise(rest))
+    found: list[Mark] = [*report.findings, *report.habits]
+    by_keeping = _hidden(found, kept, report.text)
+    gone = _hidden(found, dismissals, report.text) | by_keeping
+    rest = _rejudged(report, gone, kind) if gone else report
     subjects = {each.subject for each in dismissals}
     forms = frozenset(form for form, verdict in rest.verdicts.items() if verdict.label in subjects)
-    verdicts = {**rest.verdicts, **dict.fromkeys(forms, withheld(say("dismissals.hidden")))}
+    rest = replace(rest, verdicts={**rest.verdicts, **dict.fromkeys(forms, withheld(say("dismissals.hidden")))})
+
+    seen = gone.intersection(report.marks) if gone else gone
     starts = {mark.start for mark in by_keeping}
-    second_halves = sum(any(half.start < m.start and half.start in starts for half in _related(m)) for m in by_keeping)
-    return View(
-        replace(rest, verdicts=verdicts), count, forms, len(by_keeping) - second_halves, count - len(by_keeping)
-    )
+    second_halves = {m for m in by_keeping for half in _related(m) if half.start < m.start and half.start in starts}
+    return View(rest, len(seen), forms, len((seen & by_keeping) - second_halves), len(seen - by_keeping))
+
+
+def _rejudged(report: Report, gone: set[Mark], kind: Kind | None) -> Report:
+    def verdicts(whole: Report, rest: Report) -> dict[Form, Verdict]:
+        wording = whole.verdicts[Form.INTRA_NARRATIONAL]
+        if len(rest.findings) < len(whole.findings) and wording.label is not None:
+            wording = _wording(wording, rest, kind)
+        return {**whole.verdicts, Form.INTRA_NARRATIONAL: wording}
+
+    rest, places = _without(report, gone), merged(Range(mark.start, mark.end) for mark in gone)
+    parts = [
+        replace(part, verdicts=verdicts(narrowed(report, part), narrowed(rest, part)))
+        if any(first_overlap(places, Range(*each)) for each in part.ranges)
+        else part
+        for part in report.parts
+    ]
+    rest = replace(rest, parts=tuple(parts))
+    return replace(rest, verdicts=verdicts(report, rest), summary=summarise(rest))
 
 
 def _hidden(marks: Sequence[Mark], dismissals: Sequence[Dismissal], text: str) -> set[Mark]:
@@ -111,9 +119,9 @@ def _hidden(marks: Sequence[Mark], dismissals: Sequence[Dismissal], text: str) -
     return named | {mark for mark in marks if mark.name is Tic.INCONSISTENCY and (mark.start, mark.end) in halves}
 
 
-def _without(report: Report, marks: Sequence[Mark], gone: set[Mark]) -> Report:
+def _without(report: Report, gone: set[Mark]) -> Report:
     """A tic that the writer saw only as a habit goes with that habit."""
-    left = set(marks) - gone
+    left = set(report.marks) - gone
     habits = tuple(each for each in report.habits if each in left)
     covered = merged(Range(each.start, each.end) for each in habits)
     findings = (
@@ -135,5 +143,6 @@ def _wording(original: Verdict, rest: Report, kind: Kind | None) -> Verdict:
     return wording_verdict(rest.findings, chance, kind)
 
 
-def _words(text: str) -> list[str]:
-    return [word for word in spellings(as_prose(text)) if word.isalnum()]
+@lru_cache(16_384)  # The view is made again at each pause in typing, on nearly the same marks.
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(word for word in spellings(as_prose(text)) if word.isalnum())

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QToolButton
 from telltale import Finding, Fix, Form, Habit, HabitMark, Kind, Quotation, Tic
 from telltale.coach.summary import summarise
 from telltale.engines.builtin.engine import BuiltinEngine
-from telltale_app.gui.difference import Difference
+from telltale.text.ranges import Range
+from telltale_app.gui.difference import Difference, sentence_around
 
 APOLOGY, SHRINKING = "Sorry to bother you", "I just wanted to"
 FACTS = "I have run the night shift for three years. I cut late orders from 9% to 2%. I have led it since 2016."
@@ -255,3 +256,9 @@ def test_a_difference_is_in_whole_words_of_one_sentence(fix, removed, added, is_
     difference = Difference.of("Look. I think we won. Then we left.", fix)
     assert (difference.removed, difference.added, difference.is_cut) == (removed, added, is_cut)
     assert difference.before + removed + difference.after == "I think we won."
+
+
+def test_a_long_sentence_is_offered_whole():
+    sentence = "I ran, " * 15 + "and maybe I sat, " * 4 + "and I left."
+    text = f"Dear all,\n\n{sentence} It rained."
+    assert sentence_around(text, Range(text.index("maybe"), text.index("maybe") + 5)).of(text) == sentence

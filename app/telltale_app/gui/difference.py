@@ -12,19 +12,29 @@ from telltale.text.sentences import sentences
 from telltale.wording import quoted, say
 from telltale_app.gui.theme import Theme
 
-_REACH = 400
+_REACH = 300
+_SENTENCE_BREAK = re.compile(r"""[.!?…]["')\]]*\s|\n *\n""")
 _TOKEN = re.compile(r"[\w'’]+|.", re.DOTALL)
 
 
 def sentence_around(text: str, span: Range, neighbours: int = 0) -> Range:
     """The sentences that a range touches, and as many more on each side."""
     start = max(0, span.start - _REACH)
-    nearby = [each.range for each in sentences(as_prose(text[start : span.end + _REACH]), start)]
+    nearby = [each.shifted(start) for each in _whole_sentences(as_prose(text[start : span.end + _REACH]))]
     touched = [number for number, each in enumerate(nearby) if each.overlaps(span)]
     if not touched:
         return span
     first, last = nearby[max(touched[0] - neighbours, 0)], nearby[min(touched[-1] + neighbours, len(nearby) - 1)]
     return Range(min(first.start, span.start), max(last.end, span.end))
+
+
+def _whole_sentences(prose: str) -> list[Range]:
+    """The engines read a long sentence in pieces, but a writer rewords all of it."""
+    whole: list[Range] = []
+    for piece, _ in sentences(prose):
+        goes_on = whole and not _SENTENCE_BREAK.search(prose, whole[-1].end - 3, piece.start)
+        whole.append(Range(whole.pop().start, piece.end) if goes_on else piece)
+    return whole
 
 
 @dataclass(frozen=True)

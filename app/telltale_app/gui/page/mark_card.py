@@ -20,7 +20,7 @@ from telltale_app.gui.widgets import button, column, label, literal, menu_button
 
 _WIDTH = 440
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-_BOX_LINES = 3
+_MOST_BOX_LINES = 5
 
 
 class SentenceBox(QPlainTextEdit):
@@ -40,7 +40,9 @@ class SentenceBox(QPlainTextEdit):
         """The marked words start selected, so that typing replaces them."""
         self.span, self.original = span, span.of(text)
         self.setPlainText(unsent.get(self.original, self.original))
-        self.setFixedHeight(_BOX_LINES * self.fontMetrics().lineSpacing() + 20)
+        metrics = self.fontMetrics()
+        lines = min(metrics.horizontalAdvance(self.original) // (_WIDTH - 100) + 2, _MOST_BOX_LINES)  # One to spare.
+        self.setFixedHeight(lines * metrics.lineSpacing() + 20)
         if self.fix is None:
             cursor, to_qt = self.textCursor(), Offsets(self.original).to_qt
             cursor.setPosition(to_qt(marked.start - span.start))

@@ -42,9 +42,9 @@ class Panel(QStackedWidget):
         self.filter.menu().aboutToShow.connect(self._list_filters)
 
     def present(self, shown: ShownReport | None) -> None:
-        if shown and (self._shown is None or shown.is_graded != self._shown.is_graded):
-            for verdict in self.verdicts.values():  # Where there is no answer, the verdicts lead.
-                verdict.opener.setChecked(not shown.is_graded)
+        if shown and (self._shown is None or _has_only_verdicts(shown) != _has_only_verdicts(self._shown)):
+            for verdict in self.verdicts.values():
+                verdict.opener.setChecked(_has_only_verdicts(shown))
             self.lists.setCurrentWidget(self.marks)
         self._shown = shown
         self.setCurrentWidget(self._scroller if shown else self.welcome)
@@ -102,6 +102,11 @@ class Panel(QStackedWidget):
     def _toggle(self, name: MarkName) -> None:
         assert self._shown
         self.filtered.emit(self._shown.filtered ^ {name})
+
+
+def _has_only_verdicts(shown: ShownReport) -> bool:
+    """With neither an answer nor a plot above them, there is room for their reasons."""
+    return not shown.is_graded and len(shown.view.report.parts) < 2
 
 
 def _notes(shown: ShownReport) -> list[str]:
