@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from telltale.text.prose import as_prose
+from telltale.text.prose import HIDDEN, as_prose
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -27,7 +27,7 @@ from telltale.text.prose import as_prose
     ],
 )
 def test_code_and_markup_are_not_prose(source, words, line_end):
-    assert as_prose(source.replace("\n", line_end)).split() == words.split()
+    assert as_prose(source.replace("\n", line_end)).replace(HIDDEN, "").split() == words.split()
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_prose_that_looks_like_markup_is_kept(text):
 
 @given(st.lists(st.sampled_from([*'`~<>[]()!\n\r a="', "```\n", "---\n", "<!--", "-->", "<b>", "a: "])).map("".join))
 def test_what_is_not_blanked_stays_in_its_place(text):
-    assert all(new in (old, " ", "\n") for old, new in zip(text, as_prose(text), strict=True))
+    assert all(new in (old, " ", "\n", HIDDEN) for old, new in zip(text, as_prose(text), strict=True))
 
 
 def test_a_finding_in_markdown_has_the_offsets_of_the_source(read, engine):

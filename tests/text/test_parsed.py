@@ -13,7 +13,7 @@ from telltale.text.speech import speeches
 from telltale.text.words import words
 
 PIECES = [
-    *"\"'“”’.,?`<>[]()",
+    *"\"'“”’.,?`<>[]()«»—:",
     " ",
     " ",
     "\n",

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 from telltale.taxonomy import Kind
 from telltale.text import outline
 from telltale.text.language import is_english, is_first_person
 from telltale.text.prose import HIDDEN, INVISIBLE, Role, Stretch, as_prose
-from telltale.text.ranges import Excerpt, Range, first_overlap, merged, overlapping
+from telltale.text.ranges import Excerpt, Range, first_overlap, hull, merged, overlapping
 from telltale.text.sentences import Sentence, sentences
-from telltale.text.speech import speeches
+from telltale.text.speech import is_everything, speeches
+from telltale.text.titles import titles
 from telltale.text.words import spellings
 
 FEWEST_WORDS = 24  # The shortest of the paper's passages.
@@ -54,7 +55,10 @@ class Section:
 
     def muted(self, kind: Kind | None) -> Sequence[Range]:
         """The words whose tics do not count."""
-        return self.others if kind is None or kind.counts_own_speech else merged([*self.others, *self.spoken])
+        spoken = () if kind is None or kind.counts_own_speech else self.spoken
+        return merged(
+            [*self.others, *spoken, *titles(self.prose, headings=kind in (Kind.FICTION, Kind.PERSONAL_ESSAY))]
+        )
 
     def is_others(self, span: Range) -> bool:
         return any(each.contains(span) for each in overlapping(self.others, span))
@@ -112,7 +116,11 @@ def parse(text: str, kind: Kind | None = None, stretches: Sequence[Stretch] = ()
         return [visible.inside(*span) for role, span in stretches if role is wanted]
 
     quoted = speeches(prose)
-    others = merged([*(each.range for each in quoted if not each.own), *declared(Role.QUOTATION)])
+    blocks = declared(Role.QUOTATION)
+    gaps = (prose[above.end : below.start] for above, below in pairwise(blocks))
+    if blocks and is_everything(hull(blocks), prose) and not any(map(str.strip, gaps)):
+        blocks = []
+    others = merged([*(each.range for each in quoted if not each.own), *blocks])
     spoken = [each.range for each in quoted if each.own]
 
     def place(division: int, pieces: Sequence[Range]) -> Place:

@@ -1,31 +1,68 @@
-"""Whose words are whose. A tic in another person's quoted speech says nothing about the narrator."""
+"""Whose words are whose. A tic in another person's speech or letter says nothing about the narrator."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from telltale.text.prose import paragraphs
-from telltale.text.ranges import Range
+from telltale.text.ranges import Range, first_overlap, merged
 
+_WRAP = r"\n(?!\ *\n)"
+_PARAGRAPH = rf"""(?:[^"\n]++|{_WRAP}(?!\ *"[\w'.]))*+"""
 # A mark opens a quotation only at the start of a word, which rules out inches and most apostrophes. A single mark
-# must also close after punctuation, which rules out the rest: the '80s, 'til, the boys' room.
+# must also close after punctuation, which rules out the rest: the '80s, 'til, the boys' room. Speech that runs over
+# paragraphs opens each with a mark, or else closes after punctuation. Starting with the mark is ten times as quick.
 _QUOTATION = re.compile(
-    r"""(?<![\w.!?"])"(?=\S)[^"]{1,3000}"(?!\d)"""
-    r"""|(?<![\w.,!?'"])'(?=[^\W\d])(?:(?<=\w)'|[^'"]){1,1500}?(?<=[.,!?—…])'(?!\w)"""
-    r"""|(?<=[,:]\s)'(?=[A-Z])(?:(?<=\w)'(?=\w)|[^'"]){1,500}'(?!\w)"""
+    rf"""["'](?:
+      (?<=")(?<![\w.!?"].)(?=\S)
+      (?: (?!"){_PARAGRAPH} (?: "(?!\d) | (?:\n\s*+"(?=[\w'.]){_PARAGRAPH})++ "? )
+        | [^"]{{1,3000}}+(?<=[.,!?…])"(?!\w) )
+    | (?<=')(?<![\w.,!?'"].)(?=[^\W\d])
+      (?:[^'"\n]|(?<=\w)'|\n\s*+'(?=[A-Z])|{_WRAP}){{1,3000}}?(?<=[.,!?—…])'(?!\w)
+    | (?<=[,:]\s')(?=[A-Z]) (?:[^'"\n]|(?<=\w)'(?=\w)|{_WRAP}){{1,500}}'(?!\w)
+    )""",
+    re.VERBOSE,
 )
-_OPENING_MARK = re.compile(r"""["'](?<!\w.)""")
-_SAYS = (
-    r"(?:sa(?:id|ys?|ying)|t(?:old|ell|ells)|ask(?:ed|s)?|repl(?:ied|y|ies)|answer(?:ed|s)?|cried|add(?:ed|s)?|wrote"
-    r"|(?:shout|yell|whisper|mutter|exclaim|respond|text|explain|insist|admit|remark|return|snapp|continu|protest)\w*"
-    r"|thought|think|went|go(?:es)?|like)"
+_SAID = (
+    r"(?:said|says|told|tells|wrote|writes|replie[ds]|cried|(?:ask|answer|add|shout|yell|whisper|mutter|murmur|exclaim"
+    r"|respond|text|explain|insist|admitt|remark|return|snapp|continu|protest|call|scream|repeat)(?:ed|s))"
 )
-_TAG_AFTER = re.compile(rf"[\s,—-]*(?:(I|(?:[\w'.]+\s+){{0,2}}?\w+)\s+{_SAYS}|{_SAYS}\s+(\w+))\b")
-_TAG_BEFORE = re.compile(rf"\b{_SAYS}\b(?:\s+[\w']+){{0,4}}[\s,:—-]*$|[,:]\s*$")
-_SUBJECT = re.compile(r"\b(?:I|i|[Hh]e|[Ss]he|[Tt]hey|who)\b|\b(?:\w+)(?=\s+(?:said|says|told|asked|replied)\b)")
-_NOT_A_SUBJECT = re.compile(r"and|then|just|only|also|had|have|\w+ly")
-_CLAUSE_START = re.compile(r"""[.!?"]\s""")
-_MONOLOGUE = 400
+_SAYS = rf"(?:{_SAID}|(?:say|tell|ask|reply|answer|add|shout|yell|whisper|think|go)(?:ing)?|thought|went|goes|like)"
+_NO_TAG = r"(?! (?:nothing|no|about|of|for|that|the|a|it|home|back|out|in|off|up)\b)"
+_TAG = re.compile(
+    rf"[\s,—–-]*(?:(?:(I)(?: had| \w+ly)?|(?:[\w'.]+\s+){{1,3}}?)\s*\b{_SAYS}{_NO_TAG}|{_SAID}(?=\s+\w)(\s+I)?)\b"
+)
+_TAG_BEFORE = re.compile(rf"\b{_SAYS}\b(?:(?:\s+[\w'.]+){{0,4}}[\s—-]*|[^:;]{{0,80}}[,:]\s*)$")
+_SAYING = re.compile(rf"\b{_SAYS}\b")
+_SUBJECT = re.compile(r"(?i)\b(?:I|he|she|they|who)\b")
+_HELPING = r"(?:(?:then|just|only|also|had|have|did|would|will|could|always|never|even|\w+ly)\s+)*"
+_OWN_SUBJECT = re.compile(rf"(?i)\bI(?:'[a-z]+)?\s+{_HELPING}(?P<be>(?:am|was|been|got|kept)\s+{_HELPING})?$")
+_SAME_SUBJECT = re.compile(rf"(?:\b(?:and|but|to|then|\w+ly)|,)\s+{_HELPING}$")
+_ABBREVIATED = r"(?<!\b[A-HJ-Z])(?<!\b(?:M[rsx]|Dr|St|Lt|Fr))(?<!\b(?:Mrs|Mme|Rev|Col|Sgt))(?<!\b(?:Prof|Capt))"
+_SENTENCE_END = re.compile(rf"""(?:["!?]|{_ABBREVIATED}\.)\s|\n\s*\n""")
+
+_DASHED = re.compile(rf"\n {{0,8}}(?P<dash>[—–]|--?) ?[A-Z¿].*(?:(?<![.!?])(?<![.!?] ){_WRAP}(?! *[—–-]).*)*")
+_PAUSE = re.compile(r"[—–]|\s-|[,?!](?! ?[—–-])")
+_ENDS_TAG = re.compile(r"(?: (?:I|s?he|him|her|me|them|(?:the|my) \w+|[A-Z]\w+|\w+ly|\w+ing.*))?\s*(?:[.,;—–-]|$)")
+_ASIDE = re.compile(r"(?:[—–]|\s--?)[^—–]*")
+
+# A pattern runs only on a text that has its sign, which is far quicker to look for.
+_SET_APART = {
+    ">": r"(?:\n {0,3}>(?![\d=:<._]).*(?:(?:(?<![.!?\s])|(?<=[^.!?\s] ))\n[a-z].*)*+)++",
+    "<blockquote": r"<blockquote\b(?s:(?!</?blockquote\b).)*+</blockquote>",
+    "[/quote]": r"\[quote\b(?s:(?!\[/?quote\b).)*+\[/quote\]",
+}
+_EARLIER_MAIL = re.compile(
+    r"\n(?:-+ ?(?:Original|Forwarded) [Mm]essage|Begin forwarded message:|From: .*\n+(?:Sent|Date): .*\n+To: "
+    r"|On (?=.{0,200}(?:\d:\d\d|@)).{1,200}\s?wrote:\s*+(?!>))"
+)
+_OWN_SENTENCE = re.compile(r"\bI\b| [a-z]+[.!?]\s")
+_INTRODUCED = re.compile(r""":\ *\n\ *\n\s*+((?![-*•\d"'>]).+(?:\n\ *\S.*)*)""")
+_INTRODUCTION = re.compile(
+    r"\b(?!(?:I|[Ww]e|[Yy]ou|[Tt]hat|had|have|and|\w+ly)\b)\w+ (?:wrote|writes|said|says|reads|replied)\b[^.:\n]*$"
+)
+_TALE = 10_000
+_WORD = re.compile(r"\w")
 
 
 class Speech(NamedTuple):
@@ -35,38 +72,94 @@ class Speech(NamedTuple):
 
 
 def speeches(prose: str) -> list[Speech]:
-    """The quotations in order. In doubt a quotation is another's: a false alarm costs more."""
-    found = paragraphs(prose)
-    return [
-        Speech(quotation.shifted(paragraph.start), own)
-        for paragraph in found
-        for quotation, own in _in_paragraph(paragraph.of(prose), alone=len(found) == 1)
-    ]
+    """All that is quoted or said aloud, in order and apart. In doubt it is another's: a false alarm costs more."""
+    lines = f"\n{prose}"
+    blocks = merged(each for each in _set_apart(lines) if not is_everything(each, prose))
+    dashed = [each for each in _dashed(lines) if not first_overlap(blocks, each.range)]
+    taken = merged([*blocks, *(each.range for each in dashed)])
+    quoted = (each for each in _quoted(prose) if not first_overlap(taken, each.range))
+    return sorted([*(Speech(each, False) for each in blocks), *dashed, *quoted])
 
 
-def _in_paragraph(paragraph: str, alone: bool) -> Iterator[Speech]:
-    first = _OPENING_MARK.search(paragraph)  # Much quicker than the full pattern, and most paragraphs have none.
-    quotations = [Range(*found.span()) for found in _QUOTATION.finditer(paragraph, first.start())] if first else []
-    if quotations == [Range(0, len(paragraph))] and (alone or len(paragraph) > _MONOLOGUE):
-        return  # Whoever tells a whole passage in quotation marks is its narrator.
-    narrators, previous_end = False, 0
-    for quotation in quotations:
-        between = paragraph[previous_end : quotation.start]
-        tagged = _is_narrators(between[-120:], quotation.of(paragraph), paragraph[quotation.end : quotation.end + 60])
-        # Without a tag of its own, a quotation goes on from the last one if only that one's tag lies between.
-        goes_on = narrators and len(between) < 60 and "\n" not in between and bool(between.strip())
-        narrators = goes_on if tagged is None else tagged
-        yield Speech(quotation, narrators)
-        previous_end = quotation.end
+def is_everything(span: Range, prose: str) -> bool:
+    """Whoever tells the whole of a text, though in a quotation, is its narrator."""
+    return not (_WORD.search(prose, 0, span.start) or _WORD.search(prose, span.end))
 
 
-def _is_narrators(before: str, quotation: str, after: str) -> bool | None:
-    """What the speech tag around a quotation says, if it has one."""
-    clause = _CLAUSE_START.split(before)[-1]
-    if _TAG_BEFORE.search(clause):
-        subjects = [word for word in _SUBJECT.findall(clause) if not _NOT_A_SUBJECT.fullmatch(word)]
-        if subjects:
-            return bool(subjects[-1].lower() == "i")
-    if quotation[-2] != "." and (tag := _TAG_AFTER.match(after)):
-        return (tag[1] or tag[2]).split()[0].lower() == "i"
-    return None
+def _set_apart(lines: str) -> Iterator[Range]:
+    """`lines` has a line feed before the prose."""
+    for pattern in (pattern for sign, pattern in _SET_APART.items() if sign in lines):
+        yield from (Range(max(found.start() - 1, 0), found.end() - 1) for found in re.finditer(pattern, lines))
+    # Headers with no sentence above them are those of the writer's own letter.
+    if (sentence := _OWN_SENTENCE.search(lines)) and (mail := _EARLIER_MAIL.search(lines, sentence.end() - 1)):
+        yield Range(mail.start(), len(lines) - 1)
+    for found in _INTRODUCED.finditer(lines):
+        if _INTRODUCTION.search(lines[max(found.start() - 60, 0) : found.start()]):
+            yield Range(*found.span(1)).shifted(-1)
+
+
+def _dashed(lines: str) -> Iterator[Speech]:
+    """Dashes set lists too. So there must be a speech tag, or several sentences after long dashes and no colon."""
+    runs: list[list[re.Match[str]]] = []
+    for found in _DASHED.finditer(lines):
+        if runs and not lines[runs[-1][-1].end() : found.start()].strip():
+            runs[-1].append(found)
+        elif not re.search(r"[\w,] ?\Z", lines[max(found.start() - 2, 0) : found.start()]):  # A wrapped line's dash.
+            runs.append([found])
+    tags = {found: _inner_tag(lines, found) for run in runs for found in run}
+    tagged = {found["dash"] for found, tag in tags.items() if tag} - {"-"}
+    for run in runs:
+        is_list = lines[max(run[0].start() - 4, 0) : run[0].start()].rstrip().endswith(":")
+        is_exchange = run[0]["dash"] == "—" and len(tags) > 1 and not is_list and run[0][0].rstrip()[-1] in ".?!…"
+        if run[0]["dash"] in tagged or is_exchange or any(map(tags.get, run)):
+            for found in run:
+                aside = (tag := tags[found]) and _ASIDE.match(lines, tag.start(), found.end())
+                edges = [found.start("dash"), *(aside.span() if aside else ()), found.end()]
+                for start, end in zip(edges[::2], edges[1::2], strict=True):
+                    yield from [Speech(Range(start - 1, end - 1), _is_own_tag(tag))] * (start < end)
+
+
+def _inner_tag(lines: str, speech: re.Match[str]) -> re.Match[str] | None:
+    pauses = _PAUSE.finditer(lines, speech.end("dash"), speech.end())
+    tags = (_TAG.match(lines, pause.start() + (pause[0] in "?!"), speech.end()) for pause in pauses)
+    return next((tag for tag in tags if tag and _ENDS_TAG.match(lines, tag.end(), speech.end())), None)
+
+
+def _quoted(prose: str) -> Iterator[Speech]:
+    own = False
+    for previous, quotation in pairwise([Range(0, 0), *_quotations(prose)]):
+        between = prose[max(previous.end, quotation.start - 120) : quotation.start]
+        *earlier, clause = _SENTENCE_END.split(between)
+        if said := _TAG_BEFORE.search(clause):
+            own = _is_own_verb(clause, said.start())
+        elif prose[quotation.end - 2] != "." and (tag := _TAG.match(prose, quotation.end, quotation.end + 60)):
+            own = _is_own_tag(tag)
+        else:  # It goes on from the last if only that one's tag, or more of the narrator's doings, lie between.
+            doings = all(each.startswith("I ") for each in [*earlier, clause][1:] if each.strip())
+            own = own and doings and 0 < len(between.strip()) < 60 and not re.search(r"\n *\n|[.!?] ?\n", between)
+        yield Speech(quotation, own)
+
+
+def _quotations(prose: str) -> Iterator[Range]:
+    for found in _QUOTATION.finditer(prose):
+        span = Range(*found.span())
+        if len(found[0]) < _TALE and not is_everything(span, prose):
+            yield span
+        elif found[0][0] == '"':  # A tale has a narrator of its own, who quotes others in single marks.
+            inner = _QUOTATION.finditer(found[0].replace('"', " "))
+            yield from (Range(*each.span()).shifted(span.start) for each in inner)
+
+
+def _is_own_tag(tag: re.Match[str] | None) -> bool:
+    return bool(tag and (tag[1] or tag[2]))
+
+
+def _is_own_verb(clause: str, start: int) -> bool:
+    """Whether the last verb of saying is the narrator's: "I said", or "I rang and said", but not "I was told"."""
+    *_, verb = _SAYING.finditer(clause, start)
+    before = clause[: verb.start()]
+    subjects = _SUBJECT.findall(before) if _SAME_SUBJECT.search(before) else []
+    inverted = not before.strip(" ,") and re.match(r" I\b", clause[verb.end() :])
+    if own := _OWN_SUBJECT.search(before):
+        return not (own["be"] and verb[0].endswith(("told", "ed")))
+    return bool(inverted) or subjects[-1:] in (["I"], ["i"])
