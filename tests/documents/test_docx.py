@@ -1,6 +1,11 @@
 import io
+import zipfile
 
 import docx
+import pytest
+from docx.enum.style import WD_STYLE_TYPE
+
+from telltale.exports.docx import corrected_copy
 
 BOX = (
     "<w:r><mc:AlternateContent><mc:Choice><w:drawing><w:txbxContent>{0}</w:txbxContent></w:drawing></mc:Choice>"
@@ -64,3 +69,58 @@ def test_a_notice_says_what_was_skipped(read):
 def test_a_word_file_is_kept_for_copies_and_never_saved_as_plain_text(read, word_file):
     document = read("A.DOCX", data := word_file(paragraph("Hello.")))
     assert (document.encoding, document.original_docx, document.notices) == (None, data, ())
+
+
+def saved(word):
+    word.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_styles_say_what_is_quoted_struck_or_hidden(read):
+    word = docx.Document()
+    word.styles.add_style("Letter", WD_STYLE_TYPE.PARAGRAPH).base_style = word.styles["Intense Quote"]
+    word.styles.add_style("Aside", WD_STYLE_TYPE.PARAGRAPH).font.hidden = True
+    word.styles.add_style("Cut", WD_STYLE_TYPE.CHARACTER).font.double_strike = True
+    word.add_heading("May")
+    word.add_paragraph("Maybe so.", "Letter")
+    word.add_paragraph("Unseen. ", "Aside").add_run("Seen.").font.hidden = False
+    line = word.add_paragraph("I ")
+    line.add_run("sort of ", "Cut")
+    line.add_run("maybe ").font.strike = True
+    line.add_run("led.")
+    document = read("a.docx", saved(word))
+    assert document.text == "May\n\nMaybe so.\n\nSeen.\n\nI led."
+    roles = [(role, span.of(document.text)) for role, span in document.stretches]
+    assert roles == [("heading", "May"), ("quotation", "Maybe so.")]
+
+
+def test_a_drop_cap_is_part_of_its_word(read, word_file):
+    body = f'<w:p><w:pPr><w:framePr w:dropCap="margin"/></w:pPr>{run("M")}</w:p>{paragraph("aybe.")}'
+    assert read("a.docx", word_file(body)).text == "Maybe."
+    copy = docx.Document(io.BytesIO(corrected_copy(word_file(body), "Maybe not.")))
+    assert [each.text for each in copy.paragraphs] == ["M", "aybe not."]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {b"document.main+xml": b"template.main+xml"},
+        {b"openxmlformats-officedocument.wordprocessingml.document.main": b"ms-word.document.macroEnabled.main"},
+        {b'Target="fontTable.xml"': b'Target="../NULL"', b'Target="styles.xml"': b'Target="Styles.xml"'},
+        {b'Target="word/document.xml"': b'Target="word\\document.xml"'},
+        {
+            b"schemas.openxmlformats.org/wordprocessingml/2006": b"purl.oclc.org/ooxml/wordprocessingml",
+            b"schemas.openxmlformats.org/officeDocument/2006": b"purl.oclc.org/ooxml/officeDocument",
+        },
+    ],
+    ids=["template", "macros", "broken links", "backslash", "strict"],
+)
+def test_a_file_that_word_opens_is_read_and_can_be_copied(read, zipped, changes):
+    word = docx.Document()
+    word.add_paragraph("I guess so.")
+    archive = zipfile.ZipFile(io.BytesIO(saved(word)))
+    parts = {name: archive.read(name) for name in archive.namelist()}
+    for old, new in changes.items():
+        parts = {name: content.replace(old, new) for name, content in parts.items()}
+    assert read("a.docx", zipped(parts)).text == "I guess so."
+    assert docx.Document(io.BytesIO(corrected_copy(zipped(parts), "So."))).paragraphs[0].text == "So."

@@ -46,3 +46,25 @@ def test_a_file_of_plain_letters_can_be_saved_with_an_emoji_added(read):
 def test_a_binary_file_is_refused(read, data):
     with pytest.raises(TelltaleError, match=r"a\.txt: This is not a text file"):
         read("a.txt", data)
+
+
+@pytest.mark.parametrize(
+    "data", [b"I guess the job is done, and I have told the owner. " * 3, b"\x1b[1mI\x1b[0m guess"]
+)
+def test_ascii_means_utf_8(read, data):
+    assert read("a.txt", data).encoding == "utf-8"
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding", "words"),
+    [
+        ('<meta charset="koi8-r">', "koi8-r", "Ирина"),
+        ('<meta http-equiv=Content-Type content="text/html; charset=macintosh">', "mac-roman", "Zoë’s"),
+        ("<?xml version='1.0' encoding='Shift_JIS'?>", "shift_jis", "東京"),
+        ("<meta charset=iso-8859-1>", "cp1252", "Zoë’s"),
+        ("<meta charset=utf-8>", "cp1252", "Zoë’s"),
+        ("", "cp1252", "Zoë’s £5"),
+    ],
+)
+def test_a_page_is_read_in_the_charset_that_it_declares(read, head, encoding, words):
+    assert read("a.html", f"{head}<p>I saw {words}.".encode(encoding)).text == f"I saw {words}."

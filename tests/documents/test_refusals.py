@@ -41,7 +41,7 @@ def test_an_archive_that_understates_its_size_is_refused(read, word_file):
 
 @pytest.mark.parametrize("name", [*ARCHIVES, "a.pdf", "a.rtf"])
 def test_a_file_that_is_not_what_its_name_says_is_called_damaged(read, zipped, word_file, name):
-    for data in (b"I guess so.", zipped({"other.txt": "I guess so."}), word_file("")[:500], rb"{\rtf1 I gue"):
+    for data in (b"I guess so.", zipped({"other.txt": "I guess so."}), word_file("")[:500]):
         with pytest.raises(TelltaleError, match=f"{name}: The file is damaged"):
             read(name, data)
 

@@ -1,6 +1,7 @@
 """The .docx exports, which are tested by reading them back."""
 
 import io
+import random
 from dataclasses import replace
 
 import docx
@@ -10,7 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from telltale import Finding, Tic
+from telltale.coach.fixes import applied
 from telltale.documents import read_document
+from telltale.exports.differences import MARK, edits
 from telltale.exports.docx import corrected_copy, with_comments
 
 WORDS = st.sampled_from(["I ", "guess", " so. ", "a", "🍕", " ", "é&amp;"])
@@ -170,3 +173,19 @@ def test_overlapping_comments_cover_exactly_their_words_in_any_text(engine, piec
     copy = with_comments(replace(engine.analyze("Fine."), text=text, findings=findings))
     shown = str.maketrans({"\r": "", "\n": "", "\x1b": " ", "\ud83c": "\ufffd"})
     assert [words for words, _ in comments_in(copy)[1:]] == [each.quote.translate(shown) for each in findings]
+
+
+@given(st.integers(), st.integers(1, 60))
+@settings(max_examples=15)
+def test_the_edits_to_a_long_text_give_the_new_text(seed, vocabulary):
+    draws = random.Random(seed)
+    old = [" ".join(str(draws.randrange(vocabulary)) for _ in range(draws.randint(1, 30))) for _ in range(120)]
+    new = [each.replace("1 ", "", draws.randrange(3)) for each in old if draws.random() < 0.9]
+    new[5:5] = new[60:70]
+    assert applied(MARK.join(old), list(edits(old, new))) == MARK.join(new)
+
+
+def test_an_edit_in_each_of_many_like_paragraphs_touches_nothing_else():
+    old = ["I guess it sank.", "No."] * 300
+    changes = list(edits(old, [each.replace(" guess", " know") for each in old]))
+    assert [(MARK.join(old)[each.start : each.end], each.text) for each in changes] == [("guess", "know")] * 300

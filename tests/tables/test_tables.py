@@ -129,3 +129,24 @@ def test_memory_does_not_grow_with_the_table(tmp_path):
         return most
 
     assert peak(1000) * 1.5 > peak(5000)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("", "kind", "text"), (0, "text", "One"), (1, "call", "Two")],
+        [("", "text"), ("a", "text"), ("b", "Two")],
+        [("kind", "text", ""), ("text", "One", "Seen twice."), ("call", "Two", "")],
+    ],
+)
+def test_data_that_holds_the_columns_name_is_no_header(read, rows):
+    expected = [(number, row[rows[0].index("text")]) for number, row in enumerate(rows[1:], 1)]
+    assert read("a.csv", table(rows)) == read("a.xlsx", workbook(rows)) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_after_megabytes_of_plain_letters_is_read(read, encoding):
+    assert (
+        read("a.csv", f"text\n{'So so. ' * 700_000}\nCafé, I don’t know.".encode(encoding))[-1][1]
+        == "Café, I don’t know."
+    )

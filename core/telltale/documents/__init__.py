@@ -42,6 +42,8 @@ def read_document(file: BinaryIO, suffix: str = ".txt") -> Document:
     if len(data) > MAX_FILE_BYTES:
         raise TelltaleError("too_large", f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
     reader = _READERS.get(suffix.lower(), "plain")
+    if data.startswith(b"{\\rtf") and suffix.lower() not in PLAIN_SUFFIXES:  # As many a ".doc" is.
+        reader = "rtf"
     if not data and reader != "plain":
         raise TelltaleError("no_text", "The file is empty.")
     document: Document = import_module(f"{__name__}.{reader}").read(data)

@@ -1,8 +1,11 @@
 """The zip archives that .docx, .odt, .epub and .xlsx files are."""
 
+import posixpath
+import unicodedata
 from copy import copy
 from functools import partial
 from typing import BinaryIO
+from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
@@ -17,35 +20,46 @@ _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # Holds a password-protected file, or o
 _ENCRYPTED = 0x1
 
 
-def open_archive(file: BinaryIO) -> ZipFile:
-    """Open an archive, having made sure that it is safe to unpack. Call it within `faults.parsing`."""
-    if file.read(len(_OFFICE_CONTAINER)) == _OFFICE_CONTAINER:
-        if "EncryptedPackage".encode("utf-16-le") in file.read(MAX_FILE_BYTES):
+class Archive:
+    """An archive that is safe to unpack. Use it within `faults.parsing`."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        if file.read(len(_OFFICE_CONTAINER)) == _OFFICE_CONTAINER:
+            if "EncryptedPackage".encode("utf-16-le") in file.read(MAX_FILE_BYTES):
+                raise protected()
+            raise TelltaleError("old_format", "The file is in an old Office format. Save it again as .docx or .xlsx.")
+        self._zip = ZipFile(file)
+        self.members = {member.filename.replace("\\", "/"): member for member in self._zip.infolist()}
+        self._names = {_folded(name): name for name in self.members}
+        if sum(member.file_size for member in self.members.values()) > MAX_UNPACKED_BYTES:
+            limit = MAX_UNPACKED_BYTES // 10**6
+            raise TelltaleError("too_large", f"The file unpacks to more than the limit of {limit} MB.")
+        for member in self.members.values():
+            self._check(member)
+
+    def find(self, link: str, folder: str = "") -> str | None:
+        """The member that a link means. The programs that write links and those that read them ignore case."""
+        path = posixpath.normpath(posixpath.join("/", folder, link.replace("\\", "/").partition("#")[0]))
+        return self._names.get(_folded(path.lstrip("/")))
+
+    def read(self, name: str) -> bytes:
+        return self._zip.read(self.members[name])
+
+    def xml(self, name: str, *, recover: bool = False) -> Element:
+        return etree.fromstring(self.read(name).lstrip(), etree.XMLParser(resolve_entities=False, recover=recover))
+
+    def _check(self, member: ZipInfo) -> None:
+        """Reading a member whole unpacks all of it, whatever size it claims. So try for one byte more, in pieces."""
+        if member.flag_bits & _ENCRYPTED:
             raise protected()
-        raise TelltaleError("old_format", "The file is in an old Office format. Save it again as .docx or .xlsx.")
-    archive = ZipFile(file)
-    members = archive.infolist()
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise TelltaleError(
-            "too_large", f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB."
-        )
-    if any(member.flag_bits & _ENCRYPTED for member in members):
-        raise protected()
-    for member in members:
-        _check_size(archive, member)
-    return archive
-
-
-def read_xml(archive: ZipFile, name: str) -> Element:
-    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
-
-
-def _check_size(archive: ZipFile, member: ZipInfo) -> None:
-    """Reading a member whole unpacks all of it, whatever size it claims. So try for one byte more, in pieces."""
-    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise BadZipFile(member.filename)
-    longer = copy(member)
-    longer.file_size += 1
-    with archive.open(longer) as content:
-        if sum(map(len, iter(partial(content.read, 2**20), b""))) != member.file_size:
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadZipFile(member.filename)
+        longer = copy(member)
+        longer.file_size += 1
+        with self._zip.open(longer) as content:
+            if sum(map(len, iter(partial(content.read, 2**20), b""))) != member.file_size:
+                raise BadZipFile(member.filename)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", unquote(name)).casefold()

@@ -1,13 +1,18 @@
-"""A file's text, and what is needed to save it as it was."""
+"""A file's text, what each stretch of it is, and what is needed to save it as it was."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from telltale.report import Notice
-from telltale.text.prose import Stretch
+from telltale.text.prose import Role, Stretch
+from telltale.text.ranges import Range
 from telltale.wording import listed, say
 
 PARAGRAPH_BREAK = "\n\n"
+INITIAL = re.compile(r"[“‘\"']?[A-Z]")
+"""What a drop cap holds."""
 SYMBOL_BULLET = "\uf0b7"
 """Word's bullet, which is an empty box in any font but Symbol."""
 
@@ -22,12 +27,22 @@ class Document:
     original_docx: bytes | None = field(default=None, repr=False)
     """The Word file that `text` came from, for copies that keep its formatting."""
     stretches: tuple[Stretch, ...] = ()
-    """What the file says is not the narrator's running prose. Each role's ranges are in order and disjoint."""
+    """What the file says is not the narrator's running prose, in order."""
 
 
-def formatted(paragraphs: Iterable[str], left_out: Iterable[str] = ()) -> Document:
+class Paragraph(NamedTuple):
+    text: str
+    role: Role | None = None
+
+
+def formatted(paragraphs: Iterable[Paragraph], left_out: Iterable[str] = (), docx: bytes | None = None) -> Document:
     """The document that a formatted file's paragraphs make."""
-    return Document(PARAGRAPH_BREAK.join(filter(None, map(str.strip, paragraphs))), None, skipped(left_out))
+    texts, stretches, start = [], [], 0
+    for text, role in (each for each in paragraphs if each.text):
+        texts.append(text)
+        stretches += [Stretch(role, Range(start, start + len(text)))] if role else []
+        start += len(text) + len(PARAGRAPH_BREAK)
+    return Document(PARAGRAPH_BREAK.join(texts), None, skipped(left_out), docx, tuple(stretches))
 
 
 def skipped(left_out: Iterable[str]) -> tuple[Notice, ...]:

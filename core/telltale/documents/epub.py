@@ -1,48 +1,54 @@
 """E-books: web pages in an archive, with a list of the order to read them in."""
 
 import posixpath
+from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
-from urllib.parse import unquote
-from zipfile import ZipFile
 
 from telltale.documents import html
-from telltale.documents.archive import open_archive, read_xml
+from telltale.documents.archive import Archive, Element
 from telltale.documents.document import Document, formatted
 from telltale.documents.faults import parsing
 from telltale.errors import TelltaleError
 from telltale.limits import check_length
 
-_ENCRYPTION = "META-INF/encryption.xml"
-
 
 def read(data: bytes) -> Document:
-    paragraphs, left_out, length = [], [], 0
     with parsing("an EPUB book"):
-        archive = open_archive(BytesIO(data))
-        chapters = _reading_order(archive)
-        if _encrypted(archive).intersection(chapters):  # Books that anyone can read still encrypt their fonts.
+        archive = Archive(BytesIO(data))
+        listed = _reading_order(archive)
+        chapters = dict.fromkeys(filter(None, listed))
+        locks = _elements(archive, "META-INF/encryption.xml", "CipherReference")
+        if any(archive.find(lock.get("URI", "")) in chapters for lock in locks):  # Open books still lock their fonts.
             raise TelltaleError("protected", "The book is copy-protected (DRM), so its text cannot be read.")
+        paragraphs, left_out, length = [], ["missing"] * (None in listed), 0
         for chapter in chapters:
-            found, unread = html.content(archive.read(chapter))
+            found, unread = html.content(archive.read(chapter), partial(_linked, archive, chapter))
             paragraphs += found
             left_out += unread
-            check_length(length := length + sum(map(len, found)))
+            check_length(length := length + sum(len(each.text) for each in found))
     return formatted(paragraphs, left_out)
 
 
-def _reading_order(archive: ZipFile) -> list[str]:
-    name = next(read_xml(archive, "META-INF/container.xml").iter("{*}rootfile")).attrib["full-path"]
-    package = read_xml(archive, name)
+def _reading_order(archive: Archive) -> list[str | None]:
+    """The pages, with None for each that is listed and not there."""
+    roots = [
+        archive.find(each.get("full-path", "")) for each in _elements(archive, "META-INF/container.xml", "rootfile")
+    ]
+    name = next(filter(None, [*roots, *(each for each in archive.members if each.endswith(".opf"))]))
     pages = {
-        item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(item.attrib["href"])))
-        for item in package.iter("{*}item")
-        if "html" in item.get("media-type", "")
+        item.get("id"): archive.find(item.get("href", ""), posixpath.dirname(name))
+        for item in _elements(archive, name, "item")
+        if not item.get("media-type", "").startswith("image/")
     }
-    spine = (entry.get("idref") for entry in package.iter("{*}itemref"))
-    return list(dict.fromkeys(pages[key] for key in spine if key in pages))
+    return [pages.get(entry.get("idref")) for entry in _elements(archive, name, "itemref")]
 
 
-def _encrypted(archive: ZipFile) -> set[str]:
-    if _ENCRYPTION not in archive.namelist():
-        return set()
-    return {unquote(each.get("URI", "")) for each in read_xml(archive, _ENCRYPTION).iter("{*}CipherReference")}
+def _elements(archive: Archive, link: str, tag: str) -> Iterator[Element]:
+    name = archive.find(link)  # A bare "&" in a book's title stops no e-reader.
+    return archive.xml(name, recover=True).iter(f"{{*}}{tag}") if name else iter(())
+
+
+def _linked(archive: Archive, page: str, link: str) -> bytes:
+    name = archive.find(link, posixpath.dirname(page))
+    return archive.read(name) if name else b""

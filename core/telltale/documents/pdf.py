@@ -1,70 +1,67 @@
-"""PDF, which has lines on pages. Words and paragraphs are put together again from where those lie."""
+"""PDF, which has characters at places on pages. This finds the lines, and `typesetting` makes prose of them."""
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from ctypes import c_double
 from itertools import pairwise
-from statistics import median_low
+from math import hypot
 
 import pypdfium2
 from pypdfium2 import raw
 
-from telltale.documents.document import PARAGRAPH_BREAK, SYMBOL_BULLET, Document, skipped
+from telltale.documents import typesetting
+from telltale.documents.document import INITIAL, SYMBOL_BULLET, Document, skipped
 from telltale.documents.faults import parsing, protected
-from telltale.documents.hyphens import LINE_END_HYPHEN, rejoined
+from telltale.documents.typesetting import DROP_CAP_SIZE, LINE_END_HYPHEN, Line
 from telltale.errors import TelltaleError
 from telltale.limits import check_length
 from telltale.report import Notice
-from telltale.wording import say
+from telltale.wording import listed, say
 
 _HYPHEN_MARKS = "\ufffe\x02"  # PDFium puts one of these in place of a line's last hyphen and its line break.
 _LINE = re.compile(rf"\S(?:[^\r\n{_HYPHEN_MARKS}]*\S)?")
-_PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*\d{1,4}(?: of \d+)?[-– ]*", re.IGNORECASE)
+_END_NUMBER = re.compile(r"^\d{1,4} | \d{1,4}$")
 _LAST_HYPHEN = re.compile(r"(?<=\w)[-‐]$")  # PDFium does not mark the one that ends a page.
-_TIED = re.compile(rf"\w[{LINE_END_HYPHEN}–—]")
-_SPEAKER = re.compile(r"[A-Z][\w .'-]{0,30}: ")
 _RESPELLED = {
     ord(SYMBOL_BULLET): "•",
     **{ligature: unicodedata.normalize("NFKC", chr(ligature)) for ligature in range(0xFB00, 0xFB07)},
     **dict.fromkeys(map(ord, _HYPHEN_MARKS), LINE_END_HYPHEN),
 }
-_WIDE_SPACING = 1.3
-_FULL_LINE = 0.8
-_FEWEST_REPEATS = 3
-
-
-@dataclass(frozen=True)
-class _Line:
-    """Distances are in points from the page's lower left corner."""
-
-    text: str
-    page: int
-    left: float
-    right: float
-    bottom: float
-    height: float
+_STAMP_WORDS = 15  # A scanner or a court adds a few words to a scan.
+_OUTLINED_TEXT = 2000
+_MOST_NAMED = 20
 
 
 def read(data: bytes) -> Document:
-    pages: list[list[_Line]] = []
-    blank = length = 0
+    pages, covers, length = [], [], 0
     with parsing("a PDF"), closing(_open(data)) as pdf:
         for number in range(len(pdf)):
             with closing(pdf[number]) as page:
-                found = list(_lines(page.get_textpage(), number))
-                blank += not found and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-            numbers = [line for line in found[:1] + found[-1:] if _PAGE_NUMBER.fullmatch(line.text)]
-            pages.append([line for line in found if line not in numbers])
-            check_length(length := length + sum(len(line.text) for line in found))
-    headers = _running_headers(pages)
-    lines = [line for page in pages for line in page if line not in headers]
-    if not lines:
-        raise TelltaleError("no_text", "The PDF has no text. If it is a scan, run text recognition (OCR) on it first.")
-    scans = [Notice("skipped", say("files.scanned_pages", count=blank, total=len(pages)))] if blank else []
-    return Document(rejoined("".join(_flowed(lines))), None, (*scans, *skipped(["headers"] if headers else [])))
+                pages.append(list(_lines(page.get_textpage(), number)))
+                covers.append(_pictured_share(page))
+            check_length(length := length + sum(len(line.text) for line in pages[-1]))
+    bodies, has_headers = typesetting.without_furniture(pages)
+    legible = typesetting.legible(bodies)
+    if not any(legible):
+        raise TelltaleError(
+            "no_text", "The PDF has no text that can be read. If it is a scan, run text recognition (OCR) on it."
+        )
+    unread = [
+        str(number)
+        for number, (body, lines, cover) in enumerate(zip(bodies, legible, covers, strict=True), 1)
+        if lines != body or (cover > 0.25 * bool(body) and sum(len(each.text.split()) for each in body) < _STAMP_WORDS)
+    ]
+    notices = (*_unread_notice(unread, len(pages)), *skipped(["headers"] * has_headers))
+    return Document(typesetting.flowed([line for lines in legible for line in lines]), None, notices)
+
+
+def _unread_notice(numbers: list[str], total: int) -> Iterator[Notice]:
+    if numbers:
+        named = listed([*numbers[:_MOST_NAMED], *["others"] * (len(numbers) > _MOST_NAMED)])
+        key = "files.unread_pages" if len(numbers) > 1 else "files.unread_page"
+        yield Notice("skipped", say(key, pages=named, total=total))
 
 
 def _open(data: bytes) -> pypdfium2.PdfDocument:
@@ -76,46 +73,33 @@ def _open(data: bytes) -> pypdfium2.PdfDocument:
         raise
 
 
-def _lines(page: pypdfium2.PdfTextPage, number: int) -> Iterator[_Line]:
+def _pictured_share(page: pypdfium2.PdfPage) -> float:
+    """How much of a page is pictures. Letters that were turned into outlines count as one that fills it."""
+    if sum(map(raw.FPDFPath_CountSegments, page.get_objects([raw.FPDF_PAGEOBJ_PATH]))) > _OUTLINED_TEXT:
+        return 1
+    pictures = (each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area: float = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+    return area / max(float(page.get_width() * page.get_height()), 1)
+
+
+def _lines(page: pypdfium2.PdfTextPage, number: int) -> Iterator[Line]:
+    """In pieces, because a number at either end may be no part of the line that it stands beside."""
     # Character by character, because the indexes of PDFium's whole-page text are not those of its boxes.
     characters = "".join(chr(raw.FPDFText_GetUnicode(page, index)) for index in range(page.count_chars()))
     for line in _LINE.finditer(characters):
-        left, bottom, _, top = page.get_charbox(line.start(), loose=True)
-        _, _, right, _ = page.get_charbox(line.end() - 1, loose=True)
-        text = line[0].translate(_RESPELLED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        yield _Line(_LAST_HYPHEN.sub(LINE_END_HYPHEN, text), number, left, right, bottom, top - bottom)
+        large = DROP_CAP_SIZE * _size(page, line.end() - 1)
+        caps = (each for each in INITIAL.finditer(characters, *line.span()) if _size(page, each.end() - 1) > large)
+        for start, end in pairwise([line.start(), *(edge for cap in caps for edge in cap.span()), line.end()]):
+            numbers = (edge for each in _END_NUMBER.finditer(characters[start:end]) for edge in each.span())
+            for first, last in pairwise([start, *(start + edge for edge in numbers), end]):
+                if piece := _LINE.search(characters, first, last):
+                    raw.FPDFText_GetCharOrigin(page, piece.start(), left := c_double(), baseline := c_double())
+                    _, _, right, _ = page.get_charbox(piece.end() - 1, loose=True)
+                    text = piece[0].translate(_RESPELLED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+                    text = _LAST_HYPHEN.sub(LINE_END_HYPHEN, text) if last == line.end() else text
+                    yield Line(text, number, start, left.value, right, baseline.value, _size(page, piece.start()))
 
 
-def _edges(page: Sequence[_Line]) -> Sequence[_Line]:
-    """Where headers and footers are: some programs write both before the page's text, and some both after it."""
-    return [*page[:2], *page[-2:]]
-
-
-def _running_headers(pages: Sequence[Sequence[_Line]]) -> set[_Line]:
-    """The lines that many pages have in the same place, but for a page number. They would cut into sentences."""
-    places = {line: (line.text.strip("0123456789 "), round(line.bottom)) for page in pages for line in _edges(page)}
-    repeats = Counter(places.values())
-    return {line for line, place in places.items() if repeats[place] >= max(_FEWEST_REPEATS, len(pages) / 3)}
-
-
-def _flowed(lines: Sequence[_Line]) -> Iterator[str]:
-    """The lines, with what belongs between each two: a paragraph break, a line break, a space or nothing."""
-    margin = median_low(line.left for line in lines)
-    width = sorted(line.right for line in lines)[len(lines) * 9 // 10] - margin
-    drops = [above.bottom - below.bottom for above, below in pairwise(lines)]
-    within_sentences = [drop for drop, below in zip(drops, lines[1:], strict=True) if below.text[0].islower()]
-    spacing = median_low([drop for drop in within_sentences if drop > 0] or [1.2 * lines[0].height])
-    yield lines[0].text
-    for (above, below), drop in zip(pairwise(lines), drops, strict=True):
-        short = above.right - margin < _FULL_LINE * width
-        if _TIED.match(above.text[-2:]) and (below.text[0].islower() or not short):
-            yield ""
-        elif below.text[0].islower() and (below.page != above.page or drop < 2 * _WIDE_SPACING * spacing):
-            yield " "
-        elif below.page != above.page:
-            yield PARAGRAPH_BREAK if short else " "
-        elif drop > _WIDE_SPACING * spacing or below.left - max(above.left, margin) > below.height:
-            yield PARAGRAPH_BREAK
-        else:
-            yield "\n" if short or _SPEAKER.match(below.text) else " "
-        yield below.text
+def _size(page: pypdfium2.PdfTextPage, index: int) -> float:
+    raw.FPDFText_GetMatrix(page, index, matrix := raw.FS_MATRIX())
+    return float(raw.FPDFText_GetFontSize(page, index)) * hypot(matrix.c, matrix.d)

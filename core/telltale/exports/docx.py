@@ -15,7 +15,7 @@ from docx.oxml.parser import OxmlElement
 from docx.text.paragraph import Paragraph
 
 from telltale.documents.archive import Element
-from telltale.documents.docx import load, paragraphs
+from telltale.documents.docx import Body, load
 from telltale.exports.remarks import remarks
 from telltale.exports.word_edits import rewrite
 from telltale.exports.word_runs import cut, own_run
@@ -52,8 +52,8 @@ def with_comments(
     rewrite(word, _writable(report.text))
     returns = [found.start() for found in re.finditer("\r\n", report.text)]
     spans = [[at - bisect_left(returns, at) for at in (each.start, each.end)] for each in report.findings]
-    pieces = cut(paragraphs(word), (offset for span in spans for offset in span))
     comments = [[(f"{say(f'marks.{each.tic}.name')}. ", each.explanation)] for each in report.findings]
+    pieces = cut(Body(word).paragraphs(), (offset for span in spans for offset in span))
     summary, *numbers = _add_comments(word, [list(_summary(report, kind, dismissed)), *comments])
     for number, span in zip(numbers, spans, strict=True):
         first, last = (bisect_left(pieces, offset, key=lambda piece: piece.start) for offset in span)

@@ -9,10 +9,10 @@ from docx.document import Document as WordDocument
 from docx.oxml.ns import qn
 
 from telltale.documents.archive import Element
-from telltale.documents.docx import FALLBACK, TEXT_BOX, Paragraph, paragraphs, text_of
+from telltale.documents.docx import FALLBACK, TEXT_BOX, Body, Leaves, holder, text_of
 from telltale.exports import word_runs
 from telltale.exports.differences import MARK, divided, edits
-from telltale.exports.word_runs import Piece, holder, parent
+from telltale.exports.word_runs import Piece, parent
 from telltale.report import Fix
 
 _STYLE = f"{qn('w:pPr')}/{qn('w:pStyle')}"
@@ -21,7 +21,7 @@ _REFILLS = tuple(map(qn, ("w:dataBinding", "w:showingPlcHdr")))
 
 def rewrite(word: WordDocument, text: str) -> None:
     """`text` has only characters that XML can hold, and its lines end in line feeds."""
-    found = paragraphs(word)
+    found = Body(word).paragraphs()
     old = list(map(text_of, found))
     new = divided(text, like=old)
     if not old:
@@ -52,7 +52,7 @@ def _apply(changes: Sequence[Fix], pieces: Sequence[Piece]) -> None:
     _fit(holders, [paragraph for paragraph in wanted if paragraph])
 
 
-def _fit(holders: list[Element], wanted: Sequence[Paragraph]) -> None:
+def _fit(holders: list[Element], wanted: Sequence[Leaves]) -> None:
     """Split, join and remove Word's paragraphs until each holds the leaves of one that is wanted."""
     for above, below in reversed(list(pairwise(wanted))):
         if holder(above[-1]) is holder(below[0]) and not word_runs.page_breaks(above[-1], below[0]):
@@ -68,7 +68,7 @@ def _holders(pieces: Sequence[Piece]) -> list[Element]:
     return list(dict.fromkeys(holder(piece.leaf) for piece in pieces))
 
 
-def _continue(paragraphs: list[list[Element]], more: Sequence[Paragraph]) -> None:
+def _continue(paragraphs: list[list[Element]], more: Sequence[Leaves]) -> None:
     paragraphs[-1] += more[0]
     paragraphs += map(list, more[1:])
 

@@ -12,7 +12,18 @@ from docx.oxml.parser import OxmlElement
 
 from telltale.documents.archive import Element
 from telltale.documents.document import PARAGRAPH_BREAK
-from telltale.documents.docx import BREAK, DELETED_MARK, RUN, TEXT_BOX, P, Paragraph, is_page_break, text_of
+from telltale.documents.docx import (
+    BREAK,
+    DELETED_MARK,
+    RUN,
+    TEXT_BOX,
+    Leaves,
+    P,
+    holder,
+    is_drop_cap,
+    is_page_break,
+    text_of,
+)
 
 _PROPERTIES = tuple(map(qn, ("w:pPr", "w:rPr", "w:sdtPr", "w:smartTagPr", "w:customXmlPr")))
 _SECTION = qn("w:sectPr")
@@ -29,7 +40,7 @@ class Piece(NamedTuple):
     leaf: Element
 
 
-def cut(paragraphs: Sequence[Paragraph], offsets: Iterable[int]) -> list[Piece]:
+def cut(paragraphs: Sequence[Leaves], offsets: Iterable[int]) -> list[Piece]:
     """Every leaf in order, after dividing those that one of `offsets` falls inside."""
     cuts, pieces, start = sorted(set(offsets)), [], 0
     for paragraph in paragraphs:
@@ -54,13 +65,13 @@ def new_leaves(text: str) -> list[Element]:
 
 
 def own_run(leaf: Element) -> Element:
-    """The leaf's run, after moving all else in it to runs of the same format on either side."""
+    """The leaf's run, after giving each thing in it a run of the same format."""
     run = parent(leaf)
-    if earlier := [each for each in leaf.itersiblings(preceding=True) if each.tag not in _PROPERTIES]:
-        run.addprevious(twin(run, reversed(earlier)))
-    if later := list(leaf.itersiblings()):
-        run.addnext(twin(run, later))
-    return run
+    if others := [each for each in run if each.tag not in _PROPERTIES][1:]:
+        pattern = twin(run, ())
+        for each in reversed(others):
+            run.addnext(twin(pattern, [each]))
+    return parent(leaf)
 
 
 def twin(element: Element, children: Iterable[Element]) -> Element:
@@ -88,14 +99,16 @@ def split_before(leaf: Element) -> None:
             first.append(own_run(next(each for each in box.iterancestors() if parent(each).tag == RUN)))
 
 
-def join(leaves: Paragraph) -> None:
+def join(leaves: Leaves) -> None:
     """Bring leaves together in the paragraph of the first."""
     home = holder(leaves[0])
     for previous, leaf in pairwise(leaves):
         source = holder(leaf)
         if source is home:
             continue
-        if parent(source) is parent(home):
+        if is_drop_cap(home) and source is home.getnext():
+            home = source
+        elif parent(source) is parent(home):
             home.extend([child for child in source if child.tag not in _PROPERTIES])
         else:  # Another cell or box, which stays where it is.
             own_run(previous).addnext(own_run(leaf))
@@ -138,10 +151,6 @@ def remove_if_empty(paragraph: Element) -> None:
         for bookmark in list(paragraph.iter(*_BOOKMARKS)):
             paragraph.addprevious(bookmark)
         parent(paragraph).remove(paragraph)
-
-
-def holder(element: Element) -> Element:
-    return next(element.iterancestors(P))
 
 
 def parent(element: Element) -> Element:

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import BinaryIO
 
 from telltale.documents.plain import encoding_of, undecodable
@@ -12,8 +14,10 @@ _SAMPLE_BYTES = 4_000_000
 
 
 def read_lines(file: BinaryIO) -> Iterator[str]:
-    """Each with its own line end. The start of the file decides the encoding."""
-    encoding = encoding_of(file.read(_SAMPLE_BYTES))
+    """Each with its own line end. The first stretch that is not plain ASCII decides the encoding."""
+    first = file.read(_SAMPLE_BYTES)
+    samples = chain([first], iter(partial(file.read, _SAMPLE_BYTES), b""))
+    encoding = encoding_of(next((each + file.read(4) for each in samples if not each.isascii()), first))
     file.seek(0)
     text = io.TextIOWrapper(file, encoding, newline="")
     try:

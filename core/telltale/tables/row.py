@@ -1,5 +1,6 @@
 """One text of a table, and how its column is found."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +11,7 @@ HEADER_WITHIN = 50
 """How many rows are searched for the header. Those above it are titles and notes."""
 
 _MOST_NAMES = 12
+_DATA = re.compile(r"\d[\d\W]*|.*[a-z]{3}[.!]|.{200,}", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,12 @@ class Header:
 
 
 def find_header(rows: Sequence[Sequence[object]], column: str) -> Header | None:
-    """The fullest row that names the column. A title may be the very same word, but it stands alone."""
+    """The first row that names the column, unless it is a title above a wider row of names. Data may hold the word."""
     spelled = [[folded(cell) for cell in row] for row in rows]
     named = [names for names in spelled if folded(column) in names]
     if not named:
         return None
-    names = max(named, key=filled)
+    names = max([named[0], *(each for each in named if not any(map(_DATA.fullmatch, each)))], key=_width)
     if names.count(folded(column)) > 1:
         raise TelltaleError("ambiguous_column", f"More than one column is named {column!r}. Rename all but one.")
     return Header(
@@ -51,6 +53,10 @@ def no_column(column: str, rows: Iterable[Sequence[object]]) -> TelltaleError:
 
 def folded(name: object) -> str:
     return "" if name is None else str(name).strip().casefold()
+
+
+def _width(names: Sequence[str]) -> int:
+    return max((number for number, name in enumerate(names) if name), default=0)
 
 
 def filled(cells: Iterable[object]) -> int:

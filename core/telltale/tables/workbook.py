@@ -9,7 +9,7 @@ from typing import BinaryIO
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from telltale.documents.archive import open_archive
+from telltale.documents.archive import Archive
 from telltale.documents.faults import parsing
 from telltale.errors import TelltaleError
 from telltale.tables.row import HEADER_WITHIN, Header, Row, filled, find_header, no_column
@@ -21,7 +21,7 @@ def read(file: BinaryIO, column: str) -> Iterator[Row]:
     """The rows of every visible sheet that has the column."""
     warnings.filterwarnings("ignore", module="openpyxl")  # It warns of styles and extensions, which are not read.
     with parsing("an Excel workbook"):
-        open_archive(file)
+        Archive(file)
         with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
             heads, found = [], False
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
