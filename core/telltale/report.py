@@ -1,13 +1,15 @@
 """What an analysis returns. Offsets count code points in `Report.text`, and ends are exclusive."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from itertools import filterfalse
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from telltale.taxonomy import Form, Habit, Kind, Label, Readiness, Tic
-from telltale.text.ranges import Range, first_overlap, merged, overlapping
+from telltale.text.ranges import Range, merged, overlapping
 
 SCHEMA = 1
 
@@ -163,10 +165,10 @@ class Report:
 
 def narrowed(report: Report, part: Part) -> Report:
     """The report on one of its parts. The text and the offsets stay those of the whole."""
-    ranges = [Range(*each) for each in part.ranges]
 
-    def own(all_of_them: tuple[_Placed, ...]) -> tuple[_Placed, ...]:
-        return tuple(each for each in all_of_them if first_overlap(ranges, Range(each.start, each.end)))
+    def own(in_order: tuple[_Placed, ...]) -> tuple[_Placed, ...]:
+        bounds = ([bisect_left(in_order, at, key=attrgetter("start")) for at in span] for span in part.ranges)
+        return tuple(each for first, last in bounds for each in in_order[first:last])
 
     marked = replace(report, findings=own(report.findings), habits=own(report.habits), strengths=own(report.strengths))
     return replace(marked, verdicts=part.verdicts, parts=(), notices=())
