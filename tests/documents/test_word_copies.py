@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from telltale import Finding, Tic
 from telltale.coach.fixes import applied
 from telltale.documents import read_document
-from telltale.exports.differences import MARK, edits
+from telltale.exports.diff import MARK, edits
 from telltale.exports.docx import corrected_copy, with_comments
 
 WORDS = st.sampled_from(["I ", "guess", " so. ", "a", "🍕", " ", "é&amp;"])

@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QToolButton
 
 from telltale import Finding, Fix, Form, Habit, HabitMark, Kind, Quotation, Tic
+from telltale.coach.difference import Difference, sentence_around
 from telltale.coach.summary import summarise
 from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.text.ranges import Range
-from telltale_app.gui.difference import Difference, sentence_around
 
 APOLOGY, SHRINKING = "Sorry to bother you", "I just wanted to"
 FACTS = "I have run the night shift for three years. I cut late orders from 9% to 2%. I have led it since 2016."

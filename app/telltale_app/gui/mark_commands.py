@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from telltale import Fix, Label
+from telltale.coach.difference import Difference
 from telltale.coach.fixes import safe_fixes
 from telltale.dismissals import Dismissal, Scope
 from telltale.report import Mark
@@ -14,7 +15,6 @@ from telltale_app.gui.checker import Checker
 from telltale_app.gui.deep_read.bar import DeepReadBar
 from telltale_app.gui.dialogs.lists import DismissalsDialog
 from telltale_app.gui.dialogs.review_all import Proposal, ReviewAllDialog
-from telltale_app.gui.difference import Difference
 from telltale_app.gui.highlights import Highlight, Offsets
 from telltale_app.gui.page.page import Page
 from telltale_app.gui.state.preferences import PreferenceStore

@@ -11,7 +11,7 @@ from docx.oxml.ns import qn
 from telltale.documents.archive import Element
 from telltale.documents.docx import FALLBACK, TEXT_BOX, Body, Leaves, holder, text_of
 from telltale.exports import word_runs
-from telltale.exports.differences import MARK, divided, edits
+from telltale.exports.diff import MARK, divided, edits
 from telltale.exports.word_runs import Piece, parent
 from telltale.report import Fix
 

@@ -7,12 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QStackedWidget, QTextBrowser, QWidget
 
 from telltale import Fix
+from telltale.coach.difference import Difference
 from telltale.coach.fixes import applied
 from telltale.report import Mark
 from telltale.wording import say
 from telltale_app.gui.checker import ShownReport
 from telltale_app.gui.dialogs.sheet import Sheet
-from telltale_app.gui.difference import Difference
+from telltale_app.gui.difference import as_html
 from telltale_app.gui.theme import SWATCH, current_theme, swatch
 from telltale_app.gui.widgets import (
     announce,
@@ -112,8 +113,8 @@ class ReviewAllDialog(Sheet):
         self.title.setText(say(f"marks.{mark.name}.name"))
         self.step.setText(f"{number + 1:,} of {len(self._proposals):,}")
         self.reason.setText(mark.explanation)
-        self.now.setHtml(difference.as_html(theme, added=False))
-        self.fixed.setHtml(difference.as_html(theme, removed=False))
+        self.now.setHtml(as_html(difference, theme, added=False))
+        self.fixed.setHtml(as_html(difference, theme, removed=False))
         self.back.setEnabled(number > 0)
         self.take.setAccessibleDescription(difference.spoken())
         speak(self, f"{self.step.text()}. {self.title.text()}. {difference.spoken()}")

@@ -8,11 +8,12 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QGraphicsDropShadowEffect, QLabel, QLayout, QMenu, QPlainTextEdit, QPushButton
 
 from telltale import Finding, Fix
+from telltale.coach.difference import Difference, sentence_around
 from telltale.dismissals import Scope
 from telltale.report import Mark
 from telltale.text.ranges import Range, merged
 from telltale.wording import quoted, say
-from telltale_app.gui.difference import Difference, sentence_around
+from telltale_app.gui.difference import as_html
 from telltale_app.gui.editor import Editor, plain_text
 from telltale_app.gui.highlights import Highlight, Offsets
 from telltale_app.gui.theme import SWATCH, current_theme, swatch
@@ -204,7 +205,7 @@ class MarkCard(QFrame):
         has_fix = bool(self._fixes)
         if has_fix:
             difference = Difference.of(self._editor.text(), self._fixes[0])
-            self.difference.setText(difference.as_html(current_theme()))
+            self.difference.setText(as_html(difference, current_theme()))
             self.difference.setAccessibleName(difference.spoken())
         rename(self.apply, "Cut" if has_fix and difference.is_cut else "Apply" if has_fix else "Replace")
         self.difference.setVisible(has_fix)

@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from telltale import Finding, Readiness
+from telltale.coach.difference import Difference
 from telltale.coach.fixes import safe_fixes
 from telltale.report import Mark
 from telltale.wording import quoted, say
 from telltale_app.gui.checker import ShownReport
-from telltale_app.gui.difference import Difference
+from telltale_app.gui.difference import as_html
 from telltale_app.gui.theme import SWATCH, current_theme, swatch
 from telltale_app.gui.widgets import ElidedButton, button, column, label, rename, restyle, row, speak
 
@@ -49,7 +50,7 @@ class Priority(QWidget):
             self.act.setText("Cut" if difference.is_cut else "Fix")
         else:
             self.act.setText("Show both" if len(halves) > 1 else "Reword")
-        self.act.setToolTip(difference.as_html(current_theme()) if difference else "")
+        self.act.setToolTip(as_html(difference, current_theme()) if difference else "")
         self.act.setAccessibleName(difference.spoken() if difference else f"{self.act.text()} {words}")
         self.keep.setAccessibleName(f"Keep {words}")
 
@@ -82,9 +83,9 @@ class AnswerCard(QFrame):
         report = shown.view.report
         summary = report.summary if shown.share == 1 else None
         readiness = summary.readiness if summary else None
-        headline = say(f"window.readiness.{readiness or ('none' if summary else 'unread')}")
+        headline = say(f"readiness.{readiness or ('none' if summary else 'unread')}")
         if readiness and shown.view.kept:
-            headline = say("window.readiness.kept", headline=headline, count=shown.view.kept)
+            headline = say("readiness.kept", headline=headline, count=shown.view.kept)
         self.explanation.setText(summary.explanation if summary else say("window.unread"))
         self.setAccessibleDescription(f"{headline}. {self.explanation.text()}")
         if headline != self.headline.text() and readiness:

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from telltale import Quotation
+from telltale.coach.difference import sentence_around
 from telltale.report import Mark
 from telltale.taxonomy import Family
 from telltale.text.ranges import Range
 from telltale.wording import say
-from telltale_app.gui.difference import sentence_around
 from telltale_app.gui.highlights import Offsets
 from telltale_app.gui.theme import current_theme, paint_highlight
 from telltale_app.gui.widgets import column, label

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from telltale.exports.differences import edits
+from telltale.exports.diff import edits
 from telltale.text.prose import Role, Stretch
 from telltale.text.ranges import Range
 

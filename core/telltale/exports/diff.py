@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, chain, pairwise
 from operator import itemgetter
 
+from telltale.coach.difference import shared
 from telltale.documents.document import PARAGRAPH_BREAK
 from telltale.report import Fix
 
@@ -35,14 +36,15 @@ def edits(old: Sequence[str], new: Sequence[str]) -> Iterator[Fix]:
     for first, last, new_first, new_last in _changes(old, new):
         start, end, added = starts[first], starts[last], MARK.join(new[new_first:new_last])
         if first < last and new_first < new_last:
-            yield from _word_edits(MARK.join(old[first:last]), added, start)
+            yield from word_edits(MARK.join(old[first:last]), added, start)
         elif first:
             yield Fix(start - len(MARK), end - len(MARK), MARK + added if first == last else "")
         else:
             yield Fix(start, end, added + MARK if first == last else "")
 
 
-def _word_edits(old: str, new: str, offset: int) -> Iterator[Fix]:
+def word_edits(old: str, new: str, offset: int) -> Iterator[Fix]:
+    """The least edits from `old`, which begins at `offset`, to `new`."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
     starts = list(accumulate(map(len, before), initial=offset))
     for first, last, new_first, new_last in _changes(before, after):
@@ -91,12 +93,6 @@ def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _least(start: int, old: str, new: str) -> Fix:
-    head = _shared(old, new)
-    tail = _shared(old[head:][::-1], new[head:][::-1])
+    head = shared(old, new)
+    tail = shared(old[head:][::-1], new[head:][::-1])
     return Fix(start + head, start + len(old) - tail, new[head : len(new) - tail])
-
-
-def _shared(one: str, other: str) -> int:
-    """How many characters the two open with alike."""
-    shorter = min(len(one), len(other))
-    return next((index for index in range(shorter) if one[index] != other[index]), shorter)
