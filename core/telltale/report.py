@@ -13,7 +13,7 @@ from telltale.text.ranges import Range, merged, overlapping
 
 SCHEMA = 1
 
-_Placed = TypeVar("_Placed", "Finding", "HabitMark", "Quotation")
+_Placed = TypeVar("_Placed", "Finding", "HabitMark", "Quotation", "Fact")
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,21 @@ Mark = Finding | HabitMark
 
 
 @dataclass(frozen=True)
+class Fact:
+    """Something that the narrator states, which the rest of the text is checked against."""
+
+    topic: str
+    """`count`, `sum`, `time`, `duration`, `age`, `person`, `attribute` or `claim`."""
+    start: int
+    end: int
+    quote: str
+    value: str
+    """The figure, name or word that is stated, as it is written."""
+    subject: str | None = None
+    """What it is stated of, where the text names that."""
+
+
+@dataclass(frozen=True)
 class Summary:
     """The one answer on a draft. `readiness` is None for fiction, a transcript, and a text that was not judged."""
 
@@ -143,6 +158,7 @@ class Report:
     habits: tuple[HabitMark, ...] = ()
     strengths: tuple[Quotation, ...] = ()
     summary: Summary | None = None
+    facts: tuple[Fact, ...] = ()
 
     @property
     def marks(self) -> list[Mark]:
@@ -171,4 +187,4 @@ def narrowed(report: Report, part: Part) -> Report:
         return tuple(each for first, last in bounds for each in in_order[first:last])
 
     marked = replace(report, findings=own(report.findings), habits=own(report.habits), strengths=own(report.strengths))
-    return replace(marked, verdicts=part.verdicts, parts=(), notices=())
+    return replace(marked, facts=own(report.facts), verdicts=part.verdicts, parts=(), notices=())

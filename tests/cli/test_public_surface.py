@@ -12,6 +12,7 @@ from telltale.exports.csv import COLUMNS
 from telltale_app.cli import main
 
 RECORDS = {
+    "Fact": "topic start end quote value subject",
     "Finding": "tic start end quote explanation related fixes confidence source question",
     "Fix": "start end text",
     "HabitMark": "habit start end quote explanation fixes confidence source question praise",
@@ -19,7 +20,7 @@ RECORDS = {
     "Notice": "code message",
     "Part": "kind name ranges verdicts",
     "Quotation": "start end quote",
-    "Report": "text backend findings verdicts parts notices id kind habits strengths summary",
+    "Report": "text backend findings verdicts parts notices id kind habits strengths summary facts",
     "Verdict": "label confidence probabilities explanation evidence",
 }
 ENUMS = {

@@ -3,24 +3,31 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from telltale.coach.summary import summarise
+from telltale.engines.comparison import compare, facts, halves_by_section, with_halves
 from telltale.engines.section import SectionResult, notice
 from telltale.engines.verdicts import overall, withheld, wording_verdict
+from telltale.facts.contradictions import Contradiction
 from telltale.report import Backend, Finding, Fix, HabitMark, Mark, Notice, Part, Quotation, Report, Verdict
 from telltale.taxonomy import Form, Kind
 from telltale.text.parsed import ParsedText, Place
 from telltale.wording import say
 
 
-def assemble(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend) -> Report:
-    """There may be results for only the first sections."""
-    report = _joined(parsed, results, backend)
+def assemble(
+    parsed: ParsedText, results: Sequence[SectionResult], backend: Backend, confirmed: Sequence[Contradiction] = ()
+) -> Report:
+    """There may be results for only the first sections. `confirmed` adds to the undoubted contradictions."""
+    contradictions = [*(each for each in compare(parsed, results) if not each.doubt), *confirmed]
+    report = _joined(parsed, results, backend, contradictions)
     return replace(report, summary=summarise(report))
 
 
-def _joined(parsed: ParsedText, results: Sequence[SectionResult], backend: Backend) -> Report:
+def _joined(
+    parsed: ParsedText, results: Sequence[SectionResult], backend: Backend, contradictions: Sequence[Contradiction]
+) -> Report:
     text, kind = parsed.text, parsed.kind
     if not results:  # All of the text was code or links.
         limits = (notice("too_short"), notice("not_first_person"))
@@ -28,12 +35,15 @@ def _joined(parsed: ParsedText, results: Sequence[SectionResult], backend: Backe
         verdicts[Form.INTRA_NARRATIONAL] = wording_verdict((), None, kind)
         return Report(text, backend, (), verdicts, notices=limits, kind=kind)
     read = list(zip(parsed.places, results, strict=False))
-    marks = [_mark(each, place, text) for place, result in read for each in result.marks]
-    marks.sort(key=lambda each: (each.start, each.end, each.name))
+    marked = [[_mark(each, place, text) for each in result.marks] for place, result in read]
+    judged = [{form: _verdict(each, place, text) for form, each in result.verdicts.items()} for place, result in read]
+    for number, halves in halves_by_section(parsed, contradictions).items():
+        marked[number], judged[number][Form.INTRA_NARRATIONAL] = with_halves(marked[number], halves, results[number])
+    marks = sorted(chain.from_iterable(marked), key=lambda each: (each.start, each.end, each.name))
     strengths = sorted(place.locate(*each) for place, result in read for each in result.strengths)
     parts = [
-        Part("section", name, tuple(place.ranges), {f: _verdict(v, place, text) for f, v in result.verdicts.items()})
-        for name, (place, result) in zip(_section_names(parsed), read, strict=False)
+        Part("section", name, tuple(place.ranges), verdicts)
+        for name, place, verdicts in zip(_section_names(parsed), parsed.places, judged, strict=False)
     ]
     if parsed.is_transcript:
         by_speaker = groupby(zip(parsed.places, parts, strict=False), key=lambda pair: pair[0].division)
@@ -48,6 +58,7 @@ def _joined(parsed: ParsedText, results: Sequence[SectionResult], backend: Backe
         kind=kind,
         habits=tuple(each for each in marks if isinstance(each, HabitMark)),
         strengths=tuple(Quotation(*each, each.of(text)) for each in strengths),
+        facts=tuple(sorted(facts(parsed, results), key=lambda each: each.start)),
     )
 
 

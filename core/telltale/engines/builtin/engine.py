@@ -67,22 +67,17 @@ class BuiltinEngine(Engine):
         return SectionResult(
             section,
             options.kind,
-            [*(self._detection(section, each, flagged, options.kind) for each in flagged), *habits],
+            [*(self._detection(section, each, options.kind) for each in flagged), *habits],
             self._calibration.chance_of_tics(candidates, flagged),
             opinions,
             {label: [span for span, _ in ranked] for label, ranked in evidence.items()},
         )
 
-    def _detection(
-        self, section: Section, found: Candidate, flagged: Sequence[Candidate], kind: Kind | None
-    ) -> Detection:
+    def _detection(self, section: Section, found: Candidate, kind: Kind | None) -> Detection:
         chance = round(self._calibration.chance(found), 4)
-        if found.rule:  # A rule's self-correction is whole by itself.
+        if found.rule:
             return detection(section, Cue(found.rule, found.range, True), chance, kind)
-        halves = [each.range for each in flagged if each.tic is Tic.INCONSISTENCY and not each.rule]
-        others = [each for each in halves if each != found.range] if found.tic is Tic.INCONSISTENCY else []
-        nearest = min(others, key=lambda each: abs(each.start - found.range.start), default=None)
-        return Detection(found.tic, found.range, chance, "model", other_half=nearest)
+        return Detection(found.tic, found.range, chance, "model")
 
 
 def _evidence(section: Section, scores: Scores) -> dict[Label, list[tuple[Range, float]]]:

@@ -1,0 +1,189 @@
+"""What the narrator states in one section, filed by subject. All offsets here are the section's own."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from telltale.facts.patterns import Line
+from telltale.facts.terms import NAME, Term, stems, terms
+from telltale.facts.vocabulary import table, word_list
+from telltale.report import Fact
+from telltale.text.parsed import NOT_ENGLISH, Section
+from telltale.text.ranges import Range
+
+_REMEMBERED_SECTIONS = 1024
+_PHRASE_TERMS = 7
+_DEEDS = ("{we} <subject: _+>", "({my} | the) {word}? <subject: {amenities}> !({word})")
+_PARAGRAPH_BREAK = re.compile(r"\n *\n")
+
+
+class Statement(NamedTuple):
+    """One way of stating something, as `statements.toml` gives it."""
+
+    topic: str
+    values: str
+    patterns: Sequence[str]
+    unless: Sequence[str] = ()
+    subject: str = ""
+    known: bool = False
+    denies: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """The sentence in which something is stated."""
+
+    text: str
+    """Of the whole section."""
+    range: Range
+    terms: Sequence[Term]
+    stems: frozenset[str]
+    has_name: bool
+    reports_change: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    topic: str
+    subjects: Sequence[str]
+    """The keys under which it is filed."""
+    values: Sequence[Term]
+    """What is stated, then any other quantities that belong to it."""
+    setting: Setting
+    about: frozenset[str] = frozenset()
+    """The stems that tell this subject from others like it, as in "spare bedroom"."""
+    owner: str = ""
+    label: str = ""
+    """The subject as the writer has it."""
+    known: bool = False
+    """Whether it speaks of something that the reader has met: "all four bedrooms", but not "four bedrooms"."""
+    unreal: bool = False
+    """Whether it is only supposed, denied, or said by another."""
+
+    @property
+    def phrase(self) -> Range:
+        """The words around the value, within its clause."""
+        sentence = self.setting.terms
+        start = end = focus = sentence.index(self.values[0])
+        while start > max(focus - _PHRASE_TERMS, 0) and not _ends_clause(sentence[start - 1]):
+            start -= 1
+        while end + 1 < min(focus + _PHRASE_TERMS, len(sentence)) and not _ends_clause(sentence[end + 1]):
+            end += 1
+        return Range(sentence[start].range.start, sentence[end].range.end)
+
+    @property
+    def quote(self) -> str:
+        return " ".join(self.phrase.of(self.setting.text).split())
+
+
+@dataclass(frozen=True)
+class Page:
+    """A section's share of the ledger."""
+
+    entries: Sequence[Entry]
+    filed: Mapping[tuple[str, str], Sequence[Entry]]
+    """By topic and subject, with the narrator's deeds, which are too many to list."""
+    facts: Sequence[Fact]
+    """The entries as a writer sees them: one for each value."""
+
+
+@lru_cache(_REMEMBERED_SECTIONS)
+def read_page(section: Section) -> Page:
+    entries: list[Entry] = []
+    filed, facts = defaultdict(list), []
+    for setting in _settings(section):
+        for focus, term in enumerate(setting.terms):
+            stated = list(_entries(setting, focus)) if term.tag in _statements() else []
+            entries += stated
+            facts += _fact(stated)
+        for entry in _deeds(setting):
+            for subject in entry.subjects:
+                filed[entry.topic, subject].append(entry)
+    for entry in entries:
+        for subject in entry.subjects:
+            filed[entry.topic, subject].append(entry)
+    return Page(entries, dict(filed), facts)
+
+
+def _settings(section: Section) -> Iterator[Setting]:
+    changed, end = False, 0
+    for span, _ in () if NOT_ENGLISH in section.limits else section.sentences:
+        found = terms(section, span)
+        follows_change = changed and not _PARAGRAPH_BREAK.search(section.prose, end, span.start)
+        changed, end = Line(found).has(["{changed}"]), span.end
+        yield Setting(
+            section.text, span, found, stems(found), any(each.tag == NAME for each in found), changed or follows_change
+        )
+
+
+def _entries(setting: Setting, focus: int) -> Iterator[Entry]:
+    term, line = setting.terms[focus], Line(setting.terms, focus)
+    stated = set()
+    for statement in _statements()[term.tag]:
+        if (statement.topic, statement.subject) in stated or (found := line.find(statement.patterns)) is None:
+            continue
+        if not line.has(statement.unless):
+            stated.add((statement.topic, statement.subject))
+            named = found.get("subject", ())
+            yield Entry(
+                statement.topic,
+                [statement.subject] if statement.subject else sorted(stems(named)) or _measures((named or [term])[0]),
+                [term, *(each for each in found.get("with", ()) if each.quantity and each is not term)],
+                setting,
+                stems([*found.get("about", ()), *named]),
+                _owner(found.get("owner", ())),
+                " ".join(each.written for each in named if each.stems) or statement.subject,
+                statement.known or "known" in found,
+                line.has(["{supposed}"] if statement.denies else ["{supposed}", "{negated}"]),
+            )
+
+
+def _measures(term: Term) -> list[str]:
+    """What has no subject is filed for arithmetic, under the kind of quantity that it could be reckoned with."""
+    unit = term.quantity.unit if term.quantity else ""
+    measures: list[str] = table("words")["measured_by"][unit].split() if term.tag == "SPAN" else [term.tag]
+    return measures
+
+
+def _owner(found: Sequence[Term]) -> str:
+    """Whose a thing is, or who acts. Empty if the text does not say."""
+    named = [word_list("owners").get(each.tag) or "".join(each.stems[-1:]) for each in found]
+    return next(filter(None, reversed(named)), "")
+
+
+def _deeds(setting: Setting) -> Iterator[Entry]:
+    """The clauses in which the narrator does or has something, which a "never" elsewhere may deny."""
+    for _, members in groupby(setting.terms, _ends_clause):
+        clause = list(members)
+        if not any(each.tag in word_list("unreal") for each in clause) and (found := Line(clause).find(_DEEDS)):
+            yield Entry("deed", sorted(stems(found["subject"])), found["subject"], setting)
+
+
+def _ends_clause(term: Term) -> bool:
+    return term.tag in word_list("clause_ends")
+
+
+def _fact(stated: Sequence[Entry]) -> list[Fact]:
+    """The most telling of the entries on one value."""
+    headings = word_list("headings")
+    if not (listed := [each for each in stated if each.topic in headings and not each.unreal]):
+        return []
+    entry = max(listed, key=lambda each: (bool(each.about), bool(each.label)))
+    span, subject = entry.phrase, entry.label if entry.about else None
+    return [Fact(headings[entry.topic], *span, span.of(entry.setting.text), entry.values[0].written, subject)]
+
+
+@cache
+def _statements() -> dict[str, list[Statement]]:
+    """By the tag of the term that each asks about."""
+    by_tag = defaultdict(list)
+    for topic, ways in table("statements").items():
+        for statement in (Statement(topic, **way) for way in ways):
+            for value in statement.values.split():
+                for tag in word_list(value.strip("{}")) if value.startswith("{") else [value]:
+                    by_tag[tag].append(statement)
+    return dict(by_tag)

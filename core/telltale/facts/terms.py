@@ -1,0 +1,77 @@
+"""A sentence as patterns see it: words in one spelling, and one term for each quantity and each name."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from telltale.facts.quantities import Quantity, quantities
+from telltale.facts.vocabulary import stem, word_list
+from telltale.text.parsed import Section
+from telltale.text.ranges import Range, first_overlap
+from telltale.text.words import words
+
+NAME = "NAME"
+
+
+class Term(NamedTuple):
+    tag: str
+    """A lower-case word, a mark, `NAME`, or a quantity's measure in capitals."""
+    range: Range
+    written: str
+    stems: tuple[str, ...] = ()
+    """Empty for a word such as "the", which says nothing about the subject."""
+    quantity: Quantity | None = None
+
+    @property
+    def meaning(self) -> object:
+        """The same for two ways of writing one value."""
+        return self.quantity or self.stems or self.range
+
+
+def stems(found: Iterable[Term]) -> frozenset[str]:
+    return frozenset(each for term in found for each in term.stems)
+
+
+def terms(section: Section, sentence: Range) -> list[Term]:
+    """The narrator's own terms. What other people say is left out, but for a quotation mark."""
+    prose = sentence.of(section.prose)
+    found = [Term(q.measure.upper(), span, span.of(prose), (), q) for span, q in quantities(prose)]
+    taken = [each.range for each in found]
+    found[:0] = [Term("all", each.range, "") for each in found if each.written.lower() == "both"]
+    found += [Term("times", each.range, "") for each in found if each.written.lower() == "twice"]
+    found += [each for each in _words(prose) if not first_overlap(taken, each.range)]
+    found.sort(key=lambda each: each.range.start)
+    placed = [each._replace(range=each.range.shifted(sentence.start)) for each in _with_names(found, prose)]
+    return [Term('"', each.range, '"') if section.is_others(each.range) else each for each in placed]
+
+
+def _words(prose: str) -> Iterator[Term]:
+    small, titles = word_list("small"), word_list("titles")
+    previous = ""
+    for word, start, end in zip(*words(prose), strict=True):
+        span, bare = Range(start, end), word.removesuffix("'s")
+        is_joint = word == "-" and prose[start - 1 : end + 1].replace("-", "", 1).isalnum()
+        if not (is_joint or (word == "." and previous in titles)):
+            yield Term(bare, span, span.of(prose), (stem(bare),) if bare[0].isalpha() and bare not in small else ())
+        if bare != word:
+            yield Term("'s", span, "")
+        previous = word
+
+
+def _with_names(found: list[Term], prose: str) -> Iterator[Term]:
+    def is_capital(term: Term) -> bool:
+        return bool(term.stems) and term.written[0].isupper() and term.tag not in word_list("kin")
+
+    position = 0
+    for capitals, members in groupby(found, is_capital):
+        run = list(members)
+        following = " ".join(each.tag for each in found[position + len(run) :][:2])
+        # Any word may open a sentence with a capital, so there a name must be followed as a name is.
+        opens = len(run) == 1 and not any(each.tag[0].isalnum() for each in found[:position])
+        if capitals and (not opens or following.startswith((", who", ", my", ", our", ", the", "is", "was"))):
+            span = Range(run[0].range.start, run[-1].range.end)
+            parts = tuple(each.stems[0] for each in run if each.tag not in word_list("titles"))
+            yield Term(NAME if parts else "title", span, span.of(prose).removesuffix("'s"), parts)
+        else:
+            yield from run
+        position += len(run)
