@@ -72,7 +72,7 @@ def commands(telltale: Installation) -> None:
 
 
 def local_model(telltale: Installation, gguf: Path) -> None:
-    report = telltale.check("letter.txt", "--backend=llama", f"--model={gguf}")
+    report = telltale.check("letter.txt", "--backend=llama", f"--model={gguf}", "--alone")
     assert report["backend"] == {"name": "llama", "model": gguf.name}
     assert report["verdicts"]["inter_textual"]["probabilities"]
 

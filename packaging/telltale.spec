@@ -18,7 +18,7 @@ ICON = PACKAGING.parent / "resources/telltale_resources/icons/telltale.svg"
 # Windows and macOS tell a program with a window from one for a terminal.
 CONSOLES = {"telltale": True} if sys.platform == "linux" else {"telltale-window": False, "telltale": True}
 
-IMPORTED_BY_NAME = ["anyio", "chardet", "filelock", "smart_open", "telltale", "telltale_resources"]
+IMPORTED_BY_NAME = ["anyio", "chardet", "filelock", "smart_open", "socksio", "telltale", "telltale_resources"]
 
 # PyInstaller takes every plugin of Qt's, and all that each links to.
 UNUSED = [

@@ -21,13 +21,14 @@ env:
 
 jobs:
   packages:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ env.PYTHON_VERSION }}
       - run: sudo apt-get update && xargs sudo apt-get install -y <<<"$DEBIAN_PACKAGES"
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # The check takes the network away with unshare.
       - run: python packaging/check_packages.py
       - run: pipx run build
       - uses: actions/upload-artifact@v4
@@ -36,7 +37,7 @@ jobs:
           path: dist/*
 
   small-model:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -56,10 +57,23 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A bundle runs on systems at least as new as the one that built it.
-        os: [ubuntu-22.04, windows-latest, macos-15]
+        include:
+          # A bundle runs on systems at least as new as the one that built it. This container has glibc 2.35.
+          - { os: ubuntu-24.04, image: "ubuntu:22.04" }
+          - { os: windows-latest }
+          - { os: macos-15 }
     runs-on: ${{ matrix.os }}
+    container:
+      image: ${{ matrix.image }}
+      options: --cap-add=SYS_ADMIN # For unshare.
     steps:
+      - if: runner.os == 'Linux'
+        env:
+          DEBIAN_FRONTEND: noninteractive
+        run: |
+          apt-get update
+          xargs apt-get install -y build-essential ca-certificates git libdbus-1-3 libglib2.0-0 libsqlite3-0 xauth \
+            <<<"$DEBIAN_PACKAGES"
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
@@ -67,8 +81,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: small-model
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && xargs sudo apt-get install -y <<<"$DEBIAN_PACKAGES"
       - run: python packaging/build_bundle.py build && mkdir dist
 
       - name: Pack and test for Linux
@@ -76,7 +88,7 @@ jobs:
         run: |
           tar -czf dist/Telltale-linux-x86_64.tar.gz -C build Telltale
           tar -xzf dist/Telltale-linux-x86_64.tar.gz -C "$RUNNER_TEMP"
-          unshare -rn xvfb-run -a python packaging/smoke_test.py "$RUNNER_TEMP/Telltale/telltale" --gguf small.gguf
+          unshare -n xvfb-run -a python packaging/smoke_test.py "$RUNNER_TEMP/Telltale/telltale" --gguf small.gguf
 
       - name: Pack, install and test for Windows
         if: runner.os == 'Windows'
