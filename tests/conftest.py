@@ -16,9 +16,10 @@ _SMALL_MODEL = runpy.run_path(str(Path(__file__).parent / "backends" / "small_mo
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Keeps every test away from the developer's own settings, drafts and models."""
+    """Keeps every test away from the developer's own settings, drafts, models and servers."""
     folder = tmp_path / "home"
     monkeypatch.setenv("TELLTALE_HOME", str(folder))
+    monkeypatch.setenv("TELLTALE_SERVERS", "")
     return folder
 
 

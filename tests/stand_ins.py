@@ -77,7 +77,7 @@ class ScriptedApi:
         http.rfile.read(1)
         self.hung_up.set()
 
-    def say(self, content, *, finish="stop", refusal=None, tokens=None, usage=None):
+    def say(self, content, *, finish="stop", tokens=None, usage=None, **fields):
         logprobs = tokens and {
             "content": [
                 {
@@ -88,7 +88,7 @@ class ScriptedApi:
                 for rivals in tokens
             ]
         }
-        choice = {"message": {"content": content, "refusal": refusal}, "finish_reason": finish, "logprobs": logprobs}
+        choice = {"message": {"content": content, **fields}, "finish_reason": finish, "logprobs": logprobs}
         return self.send(200, json.dumps({"choices": [choice], "usage": usage}).encode())
 
     def fail(self, status, message="No.", **fields):

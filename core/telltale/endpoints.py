@@ -6,12 +6,15 @@ from urllib.parse import urlsplit
 
 from telltale.errors import TelltaleError
 
-PRESETS = {
-    "OpenAI": "https://api.openai.com/v1",
-    "Ollama": "http://localhost:11434/v1",
-    "LM Studio": "http://localhost:1234/v1",
-    "llama-server/vLLM": "http://localhost:8080/v1",
+OPENAI_URL = "https://api.openai.com/v1"
+LOCAL_SERVERS = {
+    "http://localhost:11434/v1": "Ollama",
+    "http://localhost:1234/v1": "LM Studio",
+    "http://localhost:8080/v1": "llama-server",
+    "http://localhost:9931/v1": "llama-server",  # Its makers have announced a move to this port.
+    "http://localhost:8000/v1": "vLLM",
 }
+"""Where each listens unless it is told otherwise."""
 OPENAI_MODEL = "gpt-6-luna"
 """Asked of OpenAI when the user names no model."""
 
@@ -48,11 +51,19 @@ class Endpoint:
             return False
 
 
+OLLAMA_CLOUD = Endpoint("https://ollama.com")
+
+
+def is_cloud_model(name: str) -> bool:
+    """Whether an Ollama, even one on this computer, passes this model's requests on to its makers' service."""
+    return name.strip().lower().removesuffix(":latest").endswith(("-cloud", ":cloud"))
+
+
 def parse_endpoint(base_url: str | None) -> Endpoint:
     """The endpoint at an address as people paste it. None means OpenAI."""
-    address = PRESETS["OpenAI"] if base_url is None else base_url.strip()
+    address = OPENAI_URL if base_url is None else base_url.strip()
     # No message repeats the address, since it may hold a password.
-    malformed = TelltaleError("bad_url", f"The server's address should look like {PRESETS['Ollama']}")
+    malformed = TelltaleError("bad_url", "The server's address should look like http://localhost:11434/v1")
     try:
         parts = urlsplit(address)
         host, port = (parts.hostname or "").encode("idna").decode(), parts.port

@@ -7,6 +7,7 @@ import pytest
 
 from telltale import Form, TelltaleError
 from telltale.backends.local import open_llama, open_transformers
+from telltale.backends.local.runtime import as_chat
 from telltale.backends.protocol import MOST_REPEATS, Prompt, Question, Sampling
 from telltale.engines.llm.engine import LLMEngine
 from telltale.engines.llm.prompts import MultipleChoice, PromptSet, Template, write_manifest
@@ -116,7 +117,7 @@ def test_a_prompt_past_the_context_is_refused_and_the_model_lives_on(model):
 
 
 def test_a_gguf_gives_a_whole_deep_read_with_every_quotation_in_place(llama, engine):
-    report = LLMEngine("llama", llama, builtin=engine).analyze(STORY)
+    report = LLMEngine("llama", llama, builtin=engine, alone=True).analyze(STORY)
     quotations = [*report.findings, *(each for verdict in report.verdicts.values() for each in verdict.evidence)]
     assert all(STORY[each.start : each.end] == each.quote for each in quotations)
     assert all(verdict.label and verdict.explanation for verdict in report.verdicts.values())
@@ -129,6 +130,20 @@ def test_quantised_weights_answer_much_as_whole_ones_do(weights, expected, bits)
 
     (chance,) = chances(TransformersRuntime(str(weights), bits), QUESTIONS[:1])
     assert 1e-4 < abs(chance - expected[0]) < 0.3
+
+
+@pytest.mark.parametrize(
+    "system_turn",
+    ["{{ m.content }}", "", "{{ raise_exception('No system role') }}"],
+    ids=["kept", "dropped", "refused"],
+)
+def test_the_instructions_reach_a_model_once_whatever_its_template_does_with_them(system_turn):
+    from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+    turn = f"{{% if m.role == 'system' %}}{system_turn}{{% else %}}{{{{ m.content }}}}{{% endif %}}"
+    template = Jinja2ChatFormatter(f"{{% for m in messages %}}{turn}{{% endfor %}}", "", "")
+    chat = as_chat(lambda messages: template(messages=messages).prompt, Prompt(SYSTEM, STORY))
+    assert (chat.count(SYSTEM), chat.count(STORY)) == (1, 1)
 
 
 def test_an_adapter_whose_base_has_moved_says_where_it_looked(tmp_path):

@@ -1,15 +1,22 @@
 import gzip
 import math
+import os
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from http.client import parse_headers
+from socketserver import StreamRequestHandler, TCPServer
 
 import pytest
 
 from telltale import TelltaleError
 from telltale.backends.openai import OpenAIModel
 from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling
+from telltale.endpoints import Endpoint
+from telltale.models.store import ModelStore
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -191,6 +198,132 @@ def test_a_server_without_probabilities_still_gives_a_letter(api, model, reply):
     api.play(api.fail(400, param="top_logprobs"), api.say(reply))
     [answer] = model.score([QUESTION])
     assert (answer.letter, answer.probabilities) == ("B", None)
+
+
+def test_a_cap_on_rivals_is_kept_to_and_the_confidence_stays(api, model):
+    def capped(http, body):
+        refusal = api.fail(400, "Invalid value for 'top_logprobs': must be less than or equal to 5.")
+        (refusal if body["top_logprobs"] > 5 else api.say("B", tokens=[{"B": -0.2, "A": -2}]))(http, body)
+
+    api.play(capped)
+    others = [replace(QUESTION, lead=f"{number}:") for number in range(4)]
+    assert all(answer.probabilities["B"] > 0.8 for answer in model.score(others))
+
+
+@pytest.mark.parametrize(
+    ("field", "status", "message"),
+    [
+        ("logprobs", 403, "You are not allowed to request logprobs from this model"),
+        ("max_tokens", 400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."),
+        ("store", 422, "Extra inputs are not permitted: store"),
+        ("response_format", 400, "This response_format type is unavailable now"),
+        ("system", 400, "System role not supported"),
+    ],
+)
+def test_what_a_server_refuses_is_not_asked_of_it_again(api, model, field, status, message):
+    def strict(http, body):
+        refuses = field in body or field == body["messages"][0]["role"]
+        (api.fail(status, message) if refuses else api.say("B"))(http, body)
+
+    api.play(strict)
+    assert model.score([QUESTION]) == [Answer("B", None)]
+    asked = len(api.requests)
+    model.score([QUESTION])
+    assert len(api.requests) == asked + 1
+    assert PROMPT.system in str(api.requests[-1].body)
+
+
+def test_instructions_that_a_template_drops_go_in_the_users_message(api, model):
+    def dropping(http, body):
+        api.say("Fine.", usage={"prompt_tokens": len(body["messages"][-1]["content"].split())})(http, body)
+
+    api.play(dropping)
+    assert ask(model) == Reply("Fine.")
+    assert [each["content"] for each in api.requests[-1].body["messages"]] == [f"{PROMPT.system}\n\n{PROMPT.user}"]
+
+
+JSON = '{"letter": "B"}'
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"content": f'<think>Is it {{"letter": "A"}}?</think>\n{JSON}'},
+        {"content": f"It may be A {{or not}}.\n</think>\n\n```json\n{JSON}\n```"},
+        {"content": f"Here you are:\n```\n{JSON}\n```\nAnything else?"},
+        {"content": "", "reasoning_content": JSON},
+        {"content": None, "reasoning": JSON},
+        {"content": JSON, "reasoning_content": '{"letter": "A"}'},
+    ],
+)
+def test_json_is_found_among_thoughts_and_fences(api, model, message):
+    api.play(api.say(**message))
+    assert ask(model, schema={"type": "object"}) == Reply(JSON)
+    assert model.score([QUESTION])[0].letter == "B"
+
+
+@pytest.mark.parametrize("start", ["<think>Let me see", "Let me see"])
+def test_a_model_that_thinks_in_its_reply_is_given_room(api, model, start):
+    api.play(api.say(start, finish="length"), api.say(f"{start}.</think>{JSON}"))
+    assert model.score([QUESTION])[0].letter == "B"
+    assert api.requests[-1].body["max_tokens"] > 1000
+
+
+def test_thoughts_with_no_answer_after_them_are_no_answer(api, model):
+    api.play(api.say(f"<think>Perhaps {JSON}</think>I cannot tell."))
+    assert fault_of(lambda: model.score([QUESTION])).code == "malformed_reply"
+
+
+@pytest.fixture
+def proxy(monkeypatch):
+    """Sets the only proxy, and has the test's own server pass for one on another computer."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setattr(Endpoint, "is_local", False)
+    return partial(monkeypatch.setenv, "ALL_PROXY")
+
+
+def test_a_socks_proxy_is_used(api, proxy):
+    class Socks(StreamRequestHandler):
+        def handle(self):
+            self.rfile.read(3)
+            self.wfile.write(b"\5\0")
+            self.wfile.write(b"\5\0" + self.rfile.read(10)[2:])
+            self.rfile.readline()
+            self.rfile.read(int(parse_headers(self.rfile)["Content-Length"]))
+            self.wfile.write(b'HTTP/1.0 200 OK\r\n\r\n{"choices": [{"message": {"content": "By proxy."}}]}')
+
+    with TCPServer(("127.0.0.1", 0), Socks) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        proxy(f"socks5://127.0.0.1:{server.server_address[1]}")
+        assert ask(OpenAIModel("scripted", api.url)) == Reply("By proxy.")
+
+
+@pytest.mark.parametrize("scheme", ["socks5", "socks4", "http"])
+def test_a_proxy_that_fails_is_named_as_the_cause(api, proxy, scheme):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        proxy(f"{scheme}://me:secret@127.0.0.1:{reserved.getsockname()[1]}")
+        fault = fault_of(lambda: OpenAIModel("scripted", api.url).models())
+    assert "proxy" in str(fault)
+    assert "secret" not in str(fault)
+
+
+def test_a_model_that_passes_text_on_is_used_only_by_name(api):
+    api.models = [{"id": "big:120b-cloud"}]
+    assert fault_of(lambda: ask(OpenAIModel(None, api.url))).code == "no_model"
+
+
+@pytest.mark.parametrize("name", ["tuned", "Tuned:latest", "/models/run-q8.gguf", "run-q8"])
+def test_a_served_model_that_is_the_users_own_is_asked_as_it_was_trained(api, tmp_path, name):
+    (gguf := tmp_path / "run-q8.gguf").write_bytes(b"GGUF")
+    (manifest := tmp_path / "run-q8.telltale.json").touch()
+    ModelStore().add(gguf, "tuned")
+    api.play(api.say(" B", finish="length"))
+    with closing(OpenAIModel(name, api.url)) as model:
+        assert (model.manifest, model.score([QUESTION])) == (manifest, [Answer("B", None)])
+    assert [each["content"] for each in api.requests[-1].body["messages"]] == [PROMPT.system, PROMPT.user, "Persona:"]
+    assert "response_format" not in api.requests[-1].body
 
 
 def test_requests_overlap_up_to_the_bound_and_replies_keep_their_order(api, model):

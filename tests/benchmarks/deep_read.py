@@ -42,11 +42,12 @@ def main() -> None:
     plain = Llama(path, n_ctx=2048, n_gpu_layers=-1, n_threads=cores, n_threads_batch=cores, verbose=False)
     with closing(open_llama(path)) as model:
         started = time.perf_counter()
-        prompter = Prompter.of(model)
+        prompter = Prompter(model)
+        prompter.opinions([], list(Form))
         ready = time.perf_counter() - started
         # In turns, so that a busy spell of the machine slows both.
         pairs = [(cost(papers_way, plain, text), cost(prompter.opinions, [text], list(Form))) for text in texts]
-        engine = LLMEngine("llama", model, builtin=open_engine())
+        engine = LLMEngine("llama", model, builtin=open_engine(), alone=True)
         engine.analyze("I am here.", explain=False)
         started, stages = time.perf_counter(), []
         engine.analyze(last, on_progress=lambda _: stages.append(time.perf_counter() - started))

@@ -31,7 +31,7 @@ ENUMS = {
     "Label": "none verbal_tics same_character_over_time other_character_contradiction naif madman picaro clown",
     "Tic": "hedging selective_memory admission_of_fault defensive_tone digression inconsistency potential_disbelief",
 }
-ENGINE_FLAGS = "--backend --model --base-url --kind --no-explain"
+ENGINE_FLAGS = "--backend --model --base-url --context-size --manifest --alone --kind --no-explain"
 COMMANDS = {
     "": "--version",
     "check": f"--format text json html docx --output {ENGINE_FLAGS}",
@@ -52,7 +52,8 @@ def test_the_library_keeps_its_names():
 def test_analyze_keeps_its_signature():
     assert str(inspect.signature(telltale.analyze)) == (
         "(text: str, *, backend: str = 'builtin', model: str | None = None, base_url: str | None = None, "
-        "kind: str | None = None, explain: bool = True) -> telltale.report.Report"
+        "kind: str | None = None, explain: bool = True, alone: bool = False, context_size: int | None = None, "
+        "manifest: str | None = None) -> telltale.report.Report"
     )
 
 

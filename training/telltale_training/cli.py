@@ -82,6 +82,8 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument("--backend", choices=BACKENDS, default="builtin", help="the engine (default: builtin)")
     score.add_argument("--model", metavar="NAME_OR_PATH", help="the model, for any backend but builtin")
     score.add_argument("--base-url", metavar="URL", help="the server, for openai")
+    score.add_argument("--manifest", metavar="FILE", help="the prompts that the server's model was trained on")
+    score.add_argument("--alone", action="store_true", help="a model's own verdicts and findings, not the built-in's")
     score.add_argument("--no-explain", action="store_true", help="ask a language model for verdicts only")
     for each in (run, score):
         each.add_argument("--books", type=Path, metavar="DIR", help="the books that passages with no text are cut from")
@@ -129,7 +131,9 @@ def _run(options: argparse.Namespace) -> None:
 
 def _score(options: argparse.Namespace) -> None:
     passages, reports = read_passages(*options.gold, books=options.books), []
-    engine = open_engine(options.backend, options.model, options.base_url)
+    engine = open_engine(
+        options.backend, options.model, options.base_url, alone=options.alone, manifest=options.manifest
+    )
     with closing(engine), bar("Reading", len(passages)) as progress:
         outcomes = engine.analyze_all((passage.text for passage in passages), explain=not options.no_explain)
         for passage, outcome in zip(passages, outcomes, strict=True):

@@ -11,8 +11,7 @@ from typing import Any
 
 from telltale.backends.protocol import Schema
 from telltale.documents.faults import naming
-from telltale.engines.llm.deep_read import chunks
-from telltale.engines.llm.prompts import MultipleChoice, PromptSet, Template, bundled_prompts, defused
+from telltale.engines.llm.prompts import MultipleChoice, PromptSet, Template, bundled_prompts, chunks, defused
 from telltale.errors import TelltaleError
 from telltale.tables.lines import read_lines
 from telltale.taxonomy import Form, Label, Tic

@@ -6,17 +6,15 @@ import csv
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from itertools import chain, tee
 from pathlib import Path
 
 from telltale import Report, TelltaleError
-from telltale.engines import open_engine
 from telltale.engines.engine import Engine
 from telltale.exports.csv import COLUMNS, to_row
 from telltale.tables import Row, read_rows
-from telltale_app.cli.options import FAILED, add_engine_options, complain
+from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of
 
 EXAMPLES = """examples:
   telltale batch reviews.jsonl --kind review > reports.jsonl
@@ -39,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
     rows = read_rows(options.file, options.text_column)
     first = next(rows)  # A bad file is refused before a model takes time to load.
     failures = 0
-    with closing(open_engine(options.backend, options.model, options.base_url)) as engine:
+    with engine_of(options) as engine:
         write = _WRITERS[options.format]()
         for row, result in _counted(_results(engine, chain([first], rows), options)):
             write(row, result)

@@ -4,17 +4,16 @@ import argparse
 import json
 import os
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from telltale import Report, TelltaleError
 from telltale.documents import SUFFIXES, Document, open_document, read_document
 from telltale.documents.faults import naming
-from telltale.engines import open_engine
 from telltale.engines.engine import Engine
 from telltale.storage import write_atomically
-from telltale_app.cli.options import FAILED, add_engine_options, complain
+from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of
 
 EXAMPLES = f"""files: {" ".join(SUFFIXES)}
 
@@ -37,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     _check_output(options)
     status = 0
-    with closing(open_engine(options.backend, options.model, options.base_url)) as engine:
+    with engine_of(options) as engine:
         for name in options.files:
             try:
                 _check(name, engine, options)

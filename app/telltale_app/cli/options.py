@@ -3,11 +3,13 @@
 import argparse
 import re
 import sys
+from contextlib import closing
 from typing import NoReturn
 
 from telltale import Kind, TelltaleError
 from telltale.analysis import parse_kind
-from telltale.engines import BACKENDS
+from telltale.engines import BACKENDS, open_engine
+from telltale.engines.engine import Engine
 
 FAILED = 2
 
@@ -32,8 +34,16 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--backend", default="builtin", metavar="NAME", help=f"one of: {', '.join(BACKENDS)}")
     parser.add_argument("--model", metavar="NAME_OR_PATH", help=_MODEL_HELP)
     parser.add_argument("--base-url", metavar="URL", help="the server, for the openai backend (default: OpenAI)")
+    parser.add_argument("--context-size", type=int, metavar="TOKENS", help="how much the server's model takes at once")
+    parser.add_argument("--manifest", metavar="FILE", help="the prompts that the server's model was trained on")
+    parser.add_argument("--alone", action="store_true", help="a model's own verdicts and findings, not the built-in's")
     parser.add_argument("--kind", type=parse_kind, help=f"the kind of writing, for fitting advice: {', '.join(Kind)}")
     parser.add_argument("--no-explain", action="store_true", help="faster: a model's verdicts only, and no prose")
+
+
+def engine_of(options: argparse.Namespace) -> closing[Engine]:
+    more = {name: getattr(options, name) for name in ("alone", "context_size", "manifest")}
+    return closing(open_engine(options.backend, options.model, options.base_url, **more))
 
 
 def complain(problem: object) -> None:

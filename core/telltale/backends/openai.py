@@ -12,15 +12,17 @@ from concurrent.futures import CancelledError, Future, as_completed
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from anyio.from_thread import start_blocking_portal
 
-from telltale.backends.openai_chat import Chat
+from telltale.backends.openai_chat import Chat, Completion, ServedModel
 from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema, stopped
-from telltale.endpoints import OPENAI_MODEL, parse_endpoint
+from telltale.endpoints import OPENAI_MODEL, is_cloud_model, parse_endpoint
 from telltale.errors import TelltaleError
 from telltale.keys import clean_key
+from telltale.models.store import ModelStore
 
 Result = TypeVar("Result")
 
@@ -34,12 +36,19 @@ class OpenAIModel:
     batch_size = 1
 
     def __init__(
-        self, model: str | None, base_url: str | None, key: str | None = None, *, timeout: float | None = None
+        self,
+        model: str | None,
+        base_url: str | None,
+        key: str | None = None,
+        *,
+        context_size: int | None = None,
+        manifest: str | None = None,
+        timeout: float | None = None,
     ) -> None:
         self._endpoint = endpoint = parse_endpoint(base_url)
-        self._named = model or (OPENAI_MODEL if endpoint.is_openai else None)
+        self._named, self._manifest = model or (OPENAI_MODEL if endpoint.is_openai else None), manifest
         self.name = self._named or endpoint.name
-        self.context_size = 32_768 if endpoint.is_openai else 4096
+        self.context_size = context_size or (32_768 if endpoint.is_openai else 4096)
         self.concurrency = 2 if endpoint.is_local else 4
         timeout = timeout or (120 if endpoint.is_openai else 600)  # Another server may have only a CPU.
         self._chat = Chat(endpoint, clean_key(key or ""), timeout, self.concurrency)
@@ -48,6 +57,11 @@ class OpenAIModel:
         resources.callback(portal.call, portal.stop, True)
         resources.callback(portal.call, self._chat.client.close)
         self._release = weakref.finalize(self, resources.close)
+
+    @cached_property
+    def manifest(self) -> Path | None:
+        """The one given, or else that of the user's own model of the same name."""
+        return Path(self._manifest) if self._manifest else ModelStore().manifest(self._model)
 
     def count_tokens(self, text: str) -> int:
         return len(text.encode(errors="replace")) // 3 + 1
@@ -65,16 +79,11 @@ class OpenAIModel:
         return [reply for reply, _ in done]
 
     def score(self, questions: Sequence[Question]) -> list[Answer]:
-        done = self._run(partial(self._chat.complete, self._model, *_asking(each)) for each in questions)
+        done = self._run(map(self._request, questions))
         return [self._answer(question, *completion) for question, completion in zip(questions, done, strict=True)]
 
-    def models(self) -> dict[str, str | None]:
-        """The server's models by name, each with its shutdown date if one is announced."""
+    def models(self) -> dict[str, ServedModel]:
         return self._run([self._chat.models])[0]
-
-    def greet(self) -> None:
-        """Ask for one word, since many servers list their models for any key, and for an account with no credit."""
-        self.generate([Prompt("Answer with one word.", "Hello.")], max_tokens=16)
 
     def close(self) -> None:
         self._release()
@@ -82,7 +91,7 @@ class OpenAIModel:
     @cached_property
     def _model(self) -> str:
         names = [self._named] if self._named else list(self.models())
-        if len(names) != 1:
+        if len(names) != 1 or (not self._named and is_cloud_model(names[0])):  # It would send the text on, unasked.
             offer = ", ".join(names[:8]) or "none"
             raise BackendError("no_model", f"Name a model with --model. {self._endpoint.name} has: {offer}.")
         self.name = names[0]
@@ -104,10 +113,26 @@ class OpenAIModel:
             for call in calls:
                 call.cancel()
 
+    def _request(self, question: Question) -> Callable[[], Awaitable[Completion]]:
+        """A trained model's reply is begun with the lead, as in its training. Not every server can do that."""
+        ask, options = partial(self._chat.complete, self._model), {"temperature": 0, "logprobs": True}
+        if self.manifest:
+            return partial(ask, question.prompt, 1, options, question.lead)
+        prompt = Prompt(question.prompt.system, "\n".join(filter(None, (question.prompt.user, question.lead))))
+        fields = {"letter": {"type": "string", "enum": list(question.letters)}}
+        schema = {"type": "object", "properties": fields, "required": ["letter"], "additionalProperties": False}
+        return partial(ask, prompt, _LETTER_TOKENS, options | _structured(schema))
+
     def _answer(self, question: Question, reply: Reply, tokens: Sequence[Mapping[str, float]]) -> Answer:
         """The reply must be one of the letters and nothing more, so that "A narrator who" is never read as A."""
-        match = re.fullmatch(rf"\W*(?:letter|{re.escape(question.lead.strip())})?\W*([A-Z])\W*", reply.text[:200])
+        if self.manifest and tokens:  # Ollama's penalty on repeats may have passed over the likeliest token.
+            ranked = dict(sorted(tokens[0].items(), key=lambda pair: -pair[1]))
+            reply, tokens = Reply(next(iter(ranked))), [ranked]
+        match = re.fullmatch(rf"\W*(?:letter|{re.escape(question.lead.strip())})?\W*([A-Z])\W*", reply.text[:400])
         if match is None or (letter := match[1]) not in question.letters:
+            if self.manifest:
+                cause = f"{self.name} did not answer as its manifest says."
+                raise TelltaleError("malformed_reply", f"{cause} Its server must continue a reply that has been begun.")
             if not reply.complete:
                 raise TelltaleError("cut_off", f"The reply of {self.name} was cut off before it gave an answer.")
             raise TelltaleError("malformed_reply", f"{self.name} did not answer in the form that it was asked for.")
@@ -116,13 +141,6 @@ class OpenAIModel:
             return Answer(letter, None)
         shares = _shares(question.letters, {text: math.exp(score) for text, score in rivals.items()})
         return Answer(max(question.letters, key=lambda each: (shares[each], each == letter)), shares)
-
-
-def _asking(question: Question) -> tuple[Prompt, int, dict[str, Any]]:
-    prompt = Prompt(question.prompt.system, "\n".join(filter(None, (question.prompt.user, question.lead))))
-    fields = {"letter": {"type": "string", "enum": list(question.letters)}}
-    schema = {"type": "object", "properties": fields, "required": ["letter"], "additionalProperties": False}
-    return prompt, _LETTER_TOKENS, {"temperature": 0, "logprobs": True, "top_logprobs": 20, **_structured(schema)}
 
 
 def _structured(schema: Schema) -> dict[str, Any]:

@@ -1,16 +1,19 @@
-"""Chat Completions through the official SDK, in whichever dialect the server turns out to speak."""
+"""Chat Completions through the official SDK."""
 
-import re
+import math
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import anyio
 import httpx2
 import openai
-from openai.types.chat import ChatCompletion
+from openai.types import Model
+from openai.types.chat.chat_completion import ChatCompletion, Choice
 
-from telltale.backends.openai_faults import explain, malformed, no_key, repeated, timed_out
+from telltale.backends.openai_dialect import Dialect, answer_in, is_thinking
+from telltale.backends.openai_faults import bad_proxy, explain, malformed, no_key, repeated, timed_out
 from telltale.backends.protocol import BackendError, Prompt, Reply
 from telltale.endpoints import Endpoint
 from telltale.errors import TelltaleError
@@ -19,18 +22,24 @@ from telltale.keys import find_key
 Completion = tuple[Reply, list[dict[str, float]]]
 """A reply and, for each of its tokens, the log probabilities of that token and then of its likeliest rivals."""
 
-_OPTIONAL = ("reasoning_effort", "temperature", "top_p", "seed", "logprobs", "top_logprobs")
-"""Which of these a model takes is not published anywhere, so one that it rejects by name is left out from then on."""
 _THINKING_ROOM = 8192
 _LARGEST_REPLY = 32_000_000  # Twice what the longest thinking takes with its log probabilities.
 _PLAIN_HEADERS = {"accept", "accept-encoding", "content-length", "content-type", "host", "user-agent"}
+
+
+class ServedModel(NamedTuple):
+    shutdown_date: str | None
+    context_size: int | None
 
 
 class Connection(httpx2.AsyncClient):
     """Sends no key but the endpoint's own, and reads no reply without end."""
 
     def __init__(self, endpoint: Endpoint, key: str) -> None:
-        super().__init__(trust_env=not endpoint.is_local)  # A proxy would take the text off this computer.
+        try:
+            super().__init__(trust_env=not endpoint.is_local)  # A proxy would take the text off this computer.
+        except (ValueError, httpx2.InvalidURL):
+            raise bad_proxy() from None
         self._endpoint, self.key = endpoint, key or None
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
@@ -52,74 +61,57 @@ class Chat:
     def __init__(self, endpoint: Endpoint, key: str, timeout: float, concurrency: int) -> None:
         self._endpoint, self._timeout, self._connection = endpoint, timeout, Connection(endpoint, key)
         self._slots, self._keyring = anyio.Semaphore(concurrency), anyio.Lock()
-        self._rejected: set[str] = set()
-        self._thinking_room = 0
-        self._bare_schema = False
+        self._dialect = Dialect(is_openai=endpoint.is_openai)
         self.client = openai.AsyncOpenAI(
             base_url=endpoint.url, api_key="none", timeout=httpx2.Timeout(None, connect=5), http_client=self._connection
         )
 
-    async def models(self) -> dict[str, str | None]:
-        async with self._turn(15):
+    async def models(self) -> dict[str, ServedModel]:
+        async with self._turn(min(self._timeout, 15)):
             page = await self.client.with_options(max_retries=0).models.list()
-            return {model.id.strip(): model.shutdown_date for model in page.data}
+            return {model.id.strip(): ServedModel(model.shutdown_date, _context_size(model)) for model in page.data}
 
-    async def complete(self, model: str, prompt: Prompt, max_tokens: int, options: Mapping[str, Any]) -> Completion:
+    async def complete(
+        self, model: str, prompt: Prompt, max_tokens: int, options: Mapping[str, Any], lead: str = ""
+    ) -> Completion:
+        """A request that goes wrong is made again, for as long as the fault teaches a new way to put it."""
+        dialect, wants_json, tried = self._dialect, "response_format" in options, []
+        request = partial(dialect.request, prompt, lead, max_tokens, options)
         async with self._turn(self._timeout):
-            room = self._thinking_room
-            response = await self._create(model, prompt, max_tokens + room, options)
-            if not room and _thought_too_long(response):
-                self._thinking_room = _THINKING_ROOM
-                response = await self._create(model, prompt, max_tokens + _THINKING_ROOM, options)
-            self._check_all_was_read(prompt, response)
-            return self._completion(response)
+            while True:
+                tried.append(sent := request())
+                try:
+                    response: ChatCompletion = await self.client.chat.completions.create(model=model, **sent)
+                except openai.APIStatusError as error:
+                    if error.status_code in (400, 403, 422, 500):
+                        dialect.learn(error, sent)
+                    if request() in tried:
+                        raise
+                    continue
+                if _thought_too_long(response, wants_json=wants_json):
+                    dialect.thinking_room = _THINKING_ROOM
+                if read := _partly_read(prompt, response):
+                    dialect.takes_system = False  # Some models' templates drop the system message.
+                if request() not in tried and (read or response.choices[0].finish_reason == "length"):
+                    continue
+                if read:
+                    cause = f"{self._endpoint.name} read only {read:,} tokens, and dropped the rest of the text."
+                    advice = "Raise its context length, or lower the context size that you give Telltale."
+                    raise BackendError("context_too_small", f"{cause} {advice}")
+                return self._completion(response.choices[0], wants_json=wants_json)
 
-    async def _create(self, model: str, prompt: Prompt, limit: int, options: Mapping[str, Any]) -> ChatCompletion:
-        cap = "max_completion_tokens" if self._endpoint.is_openai else "max_tokens"
-        wanted = {"reasoning_effort": "none", cap: limit, **options}
-        while True:
-            sent: dict[str, Any] = {name: value for name, value in wanted.items() if name not in self._rejected}
-            if (bare := self._bare_schema) and (described := sent.get("response_format")):
-                sent["response_format"] = {"type": "json_object", "schema": described["json_schema"]["schema"]}
-            try:
-                response: ChatCompletion = await self.client.chat.completions.create(
-                    model=model,
-                    messages=[
-                        {"role": "system", "content": prompt.system},
-                        {"role": "user", "content": prompt.user.encode(errors="replace").decode()},
-                    ],
-                    store=False,
-                    **sent,
-                )
-                return response
-            except openai.InternalServerError as error:
-                # llama-cpp-python's server knows only an older way to give a schema, and says so with a 500.
-                if bare or not all(word in error.message for word in ("response_format", "json_object")):
-                    raise
-                self._bare_schema = True
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                named = {error.param} if error.param else set(re.findall(r"\w+", error.message))
-                if not (rejected := named.intersection(_OPTIONAL, sent)):
-                    raise
-                self._rejected |= rejected | ({"top_logprobs", "logprobs"} if "logprobs" in str(rejected) else set())
-
-    def _check_all_was_read(self, prompt: Prompt, response: ChatCompletion) -> None:
-        """Ollama drops the start of a prompt that overflows its context, and answers as if all were well."""
-        read = response.usage.prompt_tokens if response.usage else None
-        if read and read < len(prompt.system.split()) + len(prompt.user.split()):  # A word is at least one token.
-            cause = f"{self._endpoint.name} read only {read:,} tokens, and dropped the rest of the text."
-            raise BackendError("context_too_small", f"{cause} Raise its context length to 4,096 or more.")
-
-    def _completion(self, response: ChatCompletion) -> Completion:
-        choice = response.choices[0]
+    def _completion(self, choice: Choice, *, wants_json: bool) -> Completion:
         if choice.message.refusal or choice.finish_reason == "content_filter":
             said = repeated(choice.message.refusal or "", self._connection.key)
             raise TelltaleError("refused", f"The model declined to read this text.{said}")
         complete, text = choice.finish_reason != "length", choice.message.content or ""
+        if wants_json and not text.strip():  # LM Studio and vLLM may take JSON that no thoughts precede for thoughts.
+            text = _thoughts(choice)
+        text = answer_in(text, wants_json=wants_json and complete)
         if complete and not text.strip():
             raise malformed(self._endpoint)
         tokens = ([token, *(token.top_logprobs or ())] for token in (choice.logprobs and choice.logprobs.content) or ())
-        return Reply(text, complete), [{str(each.token): float(each.logprob) for each in own} for own in tokens]
+        return Reply(text, complete), [{str(each.token): _number(each.logprob) for each in own} for own in tokens]
 
     @asynccontextmanager
     async def _turn(self, seconds: float) -> AsyncIterator[None]:
@@ -142,9 +134,29 @@ class Chat:
             raise malformed(self._endpoint) from None
 
 
-def _thought_too_long(response: ChatCompletion) -> bool:
-    """Whether hidden reasoning, which counts towards the limit, left too little for the answer."""
+def _thoughts(choice: Choice) -> str:
+    return str(getattr(choice.message, "reasoning_content", None) or getattr(choice.message, "reasoning", None) or "")
+
+
+def _thought_too_long(response: ChatCompletion, *, wants_json: bool) -> bool:
+    """Whether thinking, which counts towards the limit, left too little for the answer."""
     choice, details = response.choices[0], response.usage.completion_tokens_details if response.usage else None
-    return choice.finish_reason == "length" and bool(
-        not choice.message.content or (details and details.reasoning_tokens)
-    )
+    apart = _thoughts(choice) or (details and details.reasoning_tokens)
+    inline = is_thinking(choice.message.content or "", wants_json=wants_json)
+    return choice.finish_reason == "length" and bool(apart or inline)
+
+
+def _partly_read(prompt: Prompt, response: ChatCompletion) -> int | None:
+    """How many tokens were read, if too few. Ollama drops what overflows its context, and answers all the same."""
+    read = response.usage.prompt_tokens if response.usage else None
+    return read if read and read < len(f"{prompt.system} {prompt.user}".split()) else None  # A word is a token or more.
+
+
+def _context_size(model: Model) -> int | None:
+    """As vLLM or llama-server gives it."""
+    size = getattr(model, "max_model_len", None) or (getattr(model, "meta", None) or {}).get("n_ctx")
+    return size if isinstance(size, int) else None
+
+
+def _number(logprob: float | None) -> float:
+    return math.nan if logprob is None else float(logprob)  # JSON has no NaN, so some servers write null.

@@ -1,6 +1,7 @@
 """One plain line for each way in which a server can fail."""
 
 import textwrap
+from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 import openai
@@ -13,10 +14,14 @@ from telltale.keys import key_variable
 
 def explain(error: openai.APIError, endpoint: Endpoint, key: str | None) -> TelltaleError:
     server = endpoint.name
-    if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+    if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         advice = "Check that the server is running" if endpoint.is_local else "Check your connection"
         cause = " Its certificate is not trusted." if "CERTIFICATE" in str(error.__cause__) else ""
-        return BackendError("unreachable", f"{server} could not be reached.{cause} {advice}, and check the address.")
+        proxied = not endpoint.is_local and getproxies().keys() - {"no"} and not proxy_bypass(endpoint.host)
+        way = " through your proxy" if proxied else ""
+        return BackendError(
+            "unreachable", f"{server} could not be reached{way}.{cause} {advice}, and check the address."
+        )
     if not isinstance(error, openai.APIStatusError):
         return TelltaleError("cut_off", f"The connection to {server} broke before its reply was whole. Try again.")
     said = repeated(_message(error), key)
@@ -47,6 +52,12 @@ def explain(error: openai.APIError, endpoint: Endpoint, key: str | None) -> Tell
 def no_key(endpoint: Endpoint) -> BackendError:
     where = f"Enter one in the engine's set-up, or set {key_variable(endpoint)}."
     return BackendError("no_key", f"{endpoint.name} needs an API key. {where}")
+
+
+def bad_proxy() -> BackendError:
+    """The proxy's address is not repeated, since it may hold a password."""
+    where = "Check HTTPS_PROXY and ALL_PROXY, or your system's proxy settings."
+    return BackendError("bad_proxy", f"A proxy's address must start with http://, https:// or socks5://. {where}")
 
 
 def malformed(endpoint: Endpoint) -> TelltaleError:

@@ -10,8 +10,6 @@ from telltale.errors import TelltaleError
 Schema = Mapping[str, Any]
 """A JSON schema within OpenAI's strict subset: an object at the root, every field required, and no others allowed."""
 
-MANIFEST = "telltale.json"
-
 MOST_REPEATS = 3
 """A local model that has written one entry of a JSON list this often is made to end the list there."""
 
@@ -26,11 +24,6 @@ class BackendError(TelltaleError):
 def stopped() -> BackendError:
     """What a call raises once its model has been closed."""
     return BackendError("stopped", "The deep read was stopped.")
-
-
-def manifest_path(model: Path) -> Path:
-    """Where the manifest of a model's folder or GGUF file belongs."""
-    return model / MANIFEST if model.is_dir() else model.with_suffix(f".{MANIFEST}")
 
 
 @dataclass(frozen=True)
@@ -65,8 +58,8 @@ class Question:
     letters: tuple[str, ...]
     lead: str = ""
     """The words before the letter, such as `Persona:`. A local model's reply is made to start with them (and a
-    space, after a colon), so that questions can share a whole prompt. A server cannot do that, and adds them to the
-    user message as its last line."""
+    space, after a colon), so that questions can share a whole prompt. A server does that only for a trained model,
+    and otherwise adds them to the user message as its last line."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +81,7 @@ class LanguageModel(Protocol):
 
     @property
     def context_size(self) -> int:
-        """How many tokens a prompt and its reply may have together. For a server it is a safe guess."""
+        """How many tokens a prompt and its reply may have together. For a server it is a setting."""
 
     @property
     def concurrency(self) -> int:
@@ -97,6 +90,10 @@ class LanguageModel(Protocol):
     @property
     def batch_size(self) -> int:
         """How many texts are best sent in one call. It is 1 unless the backend computes them together."""
+
+    @property
+    def manifest(self) -> Path | None:
+        """The file that says how the model was trained to be prompted, if it has one."""
 
     def count_tokens(self, text: str) -> int:
         """Exact for a local model. For a server it is an estimate that errs high."""

@@ -47,7 +47,7 @@ def _mark(section: Section, found: Detection, fixes: tuple[Fix, ...], kind: Kind
     values = {"quote": quoted(quote), "reader": say("reader", kind)}
     related = (Quotation(*found.other_half, found.other_half.of(section.text)),) if found.other_half else ()
     stock = say(f"{key}.pair", quote=quoted(related[0].quote)) if related else say(f"{key}.why", kind, **values)
-    explanation = f"{found.reason or stock} {say(f'{key}.step', kind, **values)}"
+    explanation = " ".join(filter(None, [found.reason or stock, found.remark, say(f"{key}.step", kind, **values)]))
     question = None if fixes else say(f"{key}.questions.{_topic(section.prose, found)}", kind, **values)
     told = (*found.range, quote, explanation)
     if isinstance(found.name, Habit):

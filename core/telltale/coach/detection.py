@@ -16,3 +16,5 @@ class Detection:
     """Why it matters, in words for the writer. If there are none, the stock sentence is used."""
     other_half: Range | None = None
     praise: bool = False
+    remark: str = ""
+    """What a language model adds to the reason."""

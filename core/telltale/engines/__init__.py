@@ -16,16 +16,21 @@ def open_engine(
     model: str | None = None,
     base_url: str | None = None,
     *,
+    alone: bool = False,
+    context_size: int | None = None,
+    manifest: str | None = None,
     key: str | None = None,
     builtin: "BuiltinEngine | None" = None,
 ) -> Engine:
     """Make an engine. Its libraries are imported only now, so that the window can open before they are.
 
-    An LLM's weights load on first use, where `Engine.close` can stop them. `key` is for a server, and `builtin` is an
-    engine already loaded, which a deep read would otherwise load for itself.
+    An LLM's weights load on first use, where `Engine.close` can stop them. `context_size`, `manifest` and `key` are
+    for a server. `builtin` is an engine already loaded, which a deep read would otherwise load for itself.
     """
     if backend not in BACKENDS:
         raise TelltaleError("unknown_backend", f"{backend!r} is no backend. Use one of: {', '.join(BACKENDS)}.")
+    if backend != "openai" and (context_size is not None or manifest is not None):
+        raise TelltaleError("bad_option", "A context size or a manifest is given only for a server.")
     if backend == "builtin":
         if model is not None or base_url is not None:
             raise TelltaleError(
@@ -40,9 +45,11 @@ def open_engine(
     if backend == "openai":
         from telltale.backends.openai import OpenAIModel
 
-        return LLMEngine(backend, OpenAIModel(model, base_url, key), builtin=builtin)
+        server = OpenAIModel(model, base_url, key, context_size=context_size, manifest=manifest)
+        return LLMEngine(backend, server, builtin=builtin, alone=alone)
     if base_url is not None:
         raise TelltaleError("bad_option", f"The {backend} backend runs on this computer, and takes no server.")
     from telltale.backends.local import open_llama, open_transformers
 
-    return LLMEngine(backend, open_llama(model) if backend == "llama" else open_transformers(model), builtin=builtin)
+    local = open_llama(model) if backend == "llama" else open_transformers(model)
+    return LLMEngine(backend, local, builtin=builtin, alone=alone)

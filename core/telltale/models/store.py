@@ -4,12 +4,14 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from telltale.errors import TelltaleError
 from telltale.models.catalogue import SHIPPED_ADAPTER, Listing, catalogue
 from telltale.models.download import OnTransfer, download, exclusive, unfinished
 from telltale.storage import SharedFile, data_folder
+
+MANIFEST = "telltale.json"
 
 _VERSION = 1
 _MAGIC = b"GGUF"
@@ -88,6 +90,12 @@ class ModelStore:
             raise TelltaleError("not_downloaded", message)
         return model.path
 
+    def manifest(self, served_as: str) -> Path | None:
+        """That of the model which a server calls by its name here, or by its file's."""
+        wanted = PureWindowsPath(served_as).name.lower().removesuffix(":latest").removesuffix(".gguf")
+        named = (each.path for each in self.models() if wanted in (each.name.lower(), each.path.stem.lower()))
+        return next(filter(Path.is_file, map(manifest_path, named)), None)
+
     def download(self, name: str, on_transfer: OnTransfer) -> StoredModel:
         model = self.find(name)
         if model.entry is None:
@@ -130,6 +138,11 @@ class ModelStore:
 
     def _added(self) -> SharedFile[_AddedModels]:
         return SharedFile(self.folder / "added.json", _VERSION, _AddedModels({}))
+
+
+def manifest_path(model: Path) -> Path:
+    """Where the manifest of a model's folder or GGUF file belongs."""
+    return model / MANIFEST if model.is_dir() else model.with_suffix(f".{MANIFEST}")
 
 
 def _own(name: str, path: Path) -> StoredModel:

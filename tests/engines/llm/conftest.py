@@ -10,6 +10,7 @@ class ScriptedModel:
     """A language model that finds nothing wrong until a test tells it what to say. A token is a word."""
 
     name = "scripted"
+    manifest = None
 
     def __init__(self):
         self.context_size, self.concurrency, self.batch_size = 8192, 1, 1
@@ -62,4 +63,4 @@ def model():
 
 @pytest.fixture
 def deep(model, engine):
-    return LLMEngine("scripted", model, builtin=engine)
+    return LLMEngine("scripted", model, builtin=engine, alone=True)

@@ -4,11 +4,10 @@ import pytest
 
 from telltale import Form, Label
 from telltale.backends.protocol import Answer
-from telltale.engines.llm.prompter import Prompter, letter_bias
-from telltale.engines.llm.prompts import bundled_prompts
+from telltale.engines.llm.prompter import Prompter
 
 
-def test_a_liking_for_one_letter_is_divided_out_and_a_true_none_is_not(model):
+def test_a_liking_for_one_letter_is_divided_out_and_a_true_none_is_not(model, monkeypatch):
     def answer(question):
         """Thinks none four times as likely as any other label, and likes A ten times as much as any other letter."""
         none = re.search(rf"{question.lead}.*([A-E]) none", question.prompt.user)[1]
@@ -16,7 +15,9 @@ def test_a_liking_for_one_letter_is_divided_out_and_a_true_none_is_not(model):
         return Answer("A", {each: weight / sum(weights.values()) for each, weight in weights.items()})
 
     model.score = lambda questions: list(map(answer, questions))
-    (opinions,) = Prompter(model, bundled_prompts(), letter_bias(model)).opinions(["I slept."], list(Form))
+    model.is_adapter = False
+    monkeypatch.setattr("telltale.engines.llm.prompter.HostedModel", type(model))
+    (opinions,) = Prompter(model).opinions(["I slept."], list(Form))
     for form, opinion in opinions.items():
         assert opinion.label is Label.NONE
         assert opinion.probabilities[Label.NONE] == pytest.approx(4 / (3 + len(form.labels)))

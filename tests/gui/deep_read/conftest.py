@@ -52,9 +52,24 @@ class User:
         actions = (action for menu in self.bar.findChildren(QMenu) for action in menu.actions())
         next(action for action in actions if words in action.text().replace("&", "")).trigger()
 
-    def use_server(self, address, key=""):
-        self.set_up("another server")
-        for name, text in {"Address": address, "API key": key, "Model": "scripted"}.items():
+    def use_own(self, words):
+        self.set_up("Choose a model")
+        menu = self.control("Use my own").menu()
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if words in action.text()).trigger()
+
+    @property
+    def offered(self):
+        table = self.control("Models")
+        return {item.text(0): item for item in map(table.topLevelItem, range(table.topLevelItemCount()))}
+
+    def select(self, title):
+        self.until(lambda: title in self.offered)
+        self.control("Models").setCurrentItem(self.offered[title])
+
+    def use_server(self, address, key="", model="scripted"):
+        self.use_own("Server")
+        for name, text in {"Address": address, "API key": key, "Model": model}.items():
             self.type(name, text)
         self.press("Use this server")
 

@@ -6,10 +6,10 @@ import threading
 import pytest
 from keyring.errors import NoKeyringError
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLabel, QLineEdit, QWidget
 
 from telltale.backends.local.hosted import HostedModel
-from telltale.endpoints import Endpoint
+from telltale.endpoints import OPENAI_MODEL, Endpoint
 
 pytest_plugins = ["tests.stand_ins"]
 
@@ -32,12 +32,64 @@ def user(start):
     return start()
 
 
-def test_with_no_model_deep_read_offers_ways_to_get_one(user):
-    assert not user.bar.can_rewrite()
+def test_with_no_model_a_deep_read_and_a_rewrite_say_what_they_need(user):
     user.press("Deep read")
-    menu = QApplication.activePopupWidget()
-    assert "models" in menu.actions()[0].text()
-    menu.close()
+    assert "A deep read needs a language model." in user.shown
+    user.see("was found running")
+    user.press("Close")
+    user.bar.rewrite("Good soup, I guess.")
+    assert "A rewrite needs a language model." in user.shown
+
+
+def test_a_running_server_is_found_tried_and_used_and_is_given_no_key_unasked(api, user, monkeypatch):
+    api.models = [{"id": "nomic-embed-text"}, {"id": "scripted", "max_model_len": 8192}]
+    monkeypatch.setenv("TELLTALE_SERVERS", api.url)
+    monkeypatch.setenv("TELLTALE_API_KEY", "secret")
+    user.press("Deep read")
+    user.see("nothing to download")
+    assert "nomic-embed-text" not in user.offered
+    assert "secret" not in str(api.requests)
+    api.play(api.say("Hello there."))
+    user.press("Use this model")
+    user.see("not in the form asked for")
+    api.play(api.agree)
+    user.press("Use this model")
+    assert user.read().backend.model == "scripted"
+    user.use_own("Server")
+    assert user.control("Context size").text() == "8192"
+
+
+def test_a_key_is_tried_before_it_is_kept(api, user, memory_keyring, monkeypatch):
+    for module in ("offers", "set_up_dialog"):
+        monkeypatch.setattr(f"telltale_app.gui.deep_read.{module}.OPENAI_URL", api.url)
+    api.play(api.fail(401), api.agree)
+    user.press("Deep read")
+    user.select(OPENAI_MODEL)
+    user.type("API key", "wrong")
+    user.press("Use this model")
+    user.see("did not accept the key")
+    assert not memory_keyring.keys
+    user.type("API key", "right")
+    user.press("Use this model")
+    user.until(lambda: memory_keyring.keys == {api.url: "right"})
+
+
+def test_a_cloud_model_behind_a_server_here_needs_a_yes(api, user, start):
+    user.use_server(api.url, model="big:120b-cloud")
+    assert "at ollama.com" in user.shown
+    user.press("Deep read")
+    assert not api.requests
+    user.press("Send")
+    user.until(lambda: user.reports)
+    assert start().read()
+
+
+def test_the_model_can_be_asked_alone_and_that_is_remembered(api, user, start):
+    user.use_server(api.url)
+    assert user.read().findings
+    user.set_up("alone")
+    assert not user.read().findings
+    assert not start().read().findings
 
 
 def test_a_server_is_set_up_reads_and_is_remembered(api, user, start, home, memory_keyring):
@@ -98,7 +150,7 @@ def test_a_second_window_neither_brings_back_a_consent_nor_erases_an_engine(far_
     other = start()
     user.set_up("Forget")
     user.press("Forget")
-    user.set_up("Transformers")
+    user.use_own("Transformers")
     user.type("Folder or hub id", "mine")
     user.press("Use these weights")
 
@@ -142,7 +194,7 @@ def test_a_model_that_crashes_is_named_and_is_loaded_again_only_when_asked(user,
     loads = []
     monkeypatch.chdir(tmp_path)  # A crash may leave a core file.
     monkeypatch.setattr("telltale.backends.local.open_transformers", crashing)
-    user.set_up("Transformers")
+    user.use_own("Transformers")
     user.type("Folder or hub id", "mine")
     user.press("Use these weights")
     assert user.read() is None
@@ -177,7 +229,7 @@ def test_damaged_settings_are_reported_and_the_bar_still_starts(home, start):
 
 def test_a_connection_test_lists_models_and_warns_of_a_shutdown(api, user):
     api.models = [{"id": "old", "shutdown_date": "2027-01-14"}, {"id": "new"}]
-    user.set_up("another server")
+    user.use_own("Server")
     user.type("Address", api.url)
     user.type("Model", "")
     user.press("Test connection")
@@ -188,11 +240,14 @@ def test_a_connection_test_lists_models_and_warns_of_a_shutdown(api, user):
     api.play(api.fail(429, code="insufficient_quota"))
     user.press("Test connection")
     user.see("no credit")
+    api.play(api.say("Hello there."))
+    user.press("Test connection")
+    user.see("not in the form asked for")
     assert "soup" not in str(api.requests)
 
 
 def test_a_preset_fills_the_address_and_drops_the_last_services_key(user):
-    user.set_up("another server")
+    user.use_own("Server")
     user.type("API key", "for-openai")
     user.pick("Service", "Ollama")
     assert (user.control("Address").text(), user.control("API key").text()) == ("http://localhost:11434/v1", "")
@@ -207,7 +262,7 @@ def test_a_broken_download_offers_resume_and_is_an_engine_only_once_checked(hub,
     user = start()
     engines = user.control("Engine")
     hub.cut_at, hub.served = hub.entry.size * 2 // 5, hub.model[:-1] + bytes([hub.model[-1] ^ 1])
-    user.set_up("Local models")
+    user.set_up("Choose a model")
     user.press("Download")
     user.see("failed with")
     hub.cut_at = None
@@ -223,7 +278,7 @@ def test_a_broken_download_offers_resume_and_is_an_engine_only_once_checked(hub,
 def test_a_download_pauses_and_goes_on_behind_a_closed_dialog(hub, start):
     user = start()
     hub.cut_at, hub.held = hub.entry.size // 2, threading.Event()
-    user.set_up("Local models")
+    user.set_up("Choose a model")
     user.press("Download")
     user.see("Downloaded 1 MB of 2 MB")
     user.press("Pause")
@@ -238,12 +293,11 @@ def test_a_download_pauses_and_goes_on_behind_a_closed_dialog(hub, start):
 def test_an_own_file_is_used_and_then_removed_without_being_deleted(user, tmp_path, monkeypatch):
     (own := tmp_path / "mine.gguf").write_bytes(b"GGUF and then nonsense")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(own), ""))
-    user.set_up("Local models")
-    user.press("Use my own file…")
+    user.use_own("GGUF")
     user.press("Use this model")
     assert user.read() is None
     assert "mine.gguf" in user.failures[0]
-    user.set_up("Local models")
+    user.set_up("Choose a model")
     user.press("Remove…")
     user.press("Remove")
     user.see("Removed mine")
@@ -251,17 +305,34 @@ def test_an_own_file_is_used_and_then_removed_without_being_deleted(user, tmp_pa
     assert (user.control("Engine").count(), own.exists()) == (1, True)
 
 
-@pytest.mark.parametrize(("dialog", "module"), [("Local models", "llama_cpp"), ("Transformers", "peft")])
-def test_a_missing_extra_shows_its_install_command(user, monkeypatch, dialog, module):
-    monkeypatch.setitem(sys.modules, module, None)
-    user.set_up(dialog)
-    assert 'pip install "telltale-narrator[' in user.shown
+def test_a_missing_backend_is_installed_from_the_dialog_and_none_that_needs_a_compiler_is_offered(user, monkeypatch):
+    def install(packages, on_step):
+        on_step(f"Downloading {packages[0]}")
+        assert arrived.wait(60)
+        missing.remove("peft")
+
+    missing, arrived = {"llama_cpp", "peft"}, threading.Event()
+    monkeypatch.setattr("telltale.backends.local.find_spec", lambda name: name not in missing)
+    monkeypatch.setattr("telltale_app.gui.deep_read.set_up_dialog.install", install)
+    user.press("Deep read")
+    assert not any("Granite" in title for title in user.offered)
+    user.press("Install")
+    user.see("Downloading accelerate")
+    arrived.set()
+    user.until(lambda: user.control("Use this model"))
 
 
-@pytest.mark.parametrize("dialog", [None, "Local models", "another server", "Transformers"])
+def test_a_desktop_bundle_offers_no_installation(user, monkeypatch):
+    monkeypatch.setattr("telltale.backends.local.find_spec", lambda name: name != "peft")
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    user.press("Deep read")
+    assert list(user.offered) == ["Granite 4.1 3B", "Qwen3 4B", OPENAI_MODEL]
+
+
+@pytest.mark.parametrize("dialog", [None, "Choose a model", "Server", "Transformers"])
 def test_every_control_has_a_name_and_a_tab_stop_and_every_label_is_plain(user, dialog):
     if dialog:
-        user.set_up(dialog)
+        (user.set_up if dialog == "Choose a model" else user.use_own)(dialog)
     for widget in filter(QWidget.isVisible, user.front.findChildren(QWidget)):
         if isinstance(widget, QAbstractButton | QComboBox | QLineEdit) and not isinstance(widget.parent(), QComboBox):
             assert widget.accessibleName()

@@ -25,8 +25,7 @@ def test_built_in_local_and_api_are_switched_without_a_restart(writer, user, ggu
     assert read_by(writer) == "the built-in engine"
 
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(gguf), ""))
-    user.set_up("Local models")
-    user.press("Use my own file…")
+    user.use_own("GGUF")
     user.press("Use this model")
     assert user.read().backend.name == "llama"
     assert "smollm2" in read_by(writer).lower()

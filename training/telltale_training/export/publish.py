@@ -13,10 +13,10 @@ from peft import PeftConfig, PeftModel
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from transformers.utils.hub import cached_file
 
-from telltale.backends.protocol import MANIFEST, LanguageModel
+from telltale.backends.protocol import LanguageModel
 from telltale.engines.llm.prompts import PromptSet, read_manifest, write_manifest
 from telltale.errors import TelltaleError
-from telltale.models.store import ModelStore, State, StoredModel
+from telltale.models.store import MANIFEST, ModelStore, State, StoredModel
 from telltale.storage import write_atomically
 from telltale.text.outline import SECTION_WORDS
 from telltale_training.corpus import Passage, short_first

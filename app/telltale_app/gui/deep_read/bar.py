@@ -12,6 +12,7 @@ from telltale.backends.protocol import BackendError
 from telltale.errors import TelltaleError
 from telltale.limits import check_text
 from telltale.settings import BUILTIN
+from telltale.wording import say
 from telltale_app.gui.deep_read.chosen_engine import ChosenEngine
 from telltale_app.gui.deep_read.picker import EnginePicker
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
@@ -37,11 +38,11 @@ class DeepReadBar(QWidget):
         self, folder: Path, source: Callable[[], Subject], live: LiveCheck, parent: QWidget | None = None
     ) -> None:
         super().__init__(parent)
-        self._source, self._live = source, live
+        self._source = source
         self._engine: ChosenEngine | None = None
         self._task = Task(self)
         self._closing = Task(self, awaited=True)  # So that no worker process is left behind.
-        self._picker = EnginePicker(folder, self)
+        self._picker = EnginePicker(folder, live, self)
         self.read_action = QAction(_READ, self, shortcut=QKeySequence("Ctrl+R"))
         self.addAction(self.read_action)
         self._button = button(_READ, self.read_action.trigger, primary=True)
@@ -64,7 +65,7 @@ class DeepReadBar(QWidget):
             self._task.start(lambda _: engine.rewrite(sentence), partial(self.rewritten.emit, sentence))
 
         if not self.can_rewrite():
-            self._picker.offer_engines()
+            self._picker.offer_engines(say("set_up.for_rewrite"))
         elif self._task.busy:
             self.noted.emit("The model is busy. Wait for it, or press Stop.")
         else:
@@ -98,7 +99,7 @@ class DeepReadBar(QWidget):
             self.stop()
             self.noted.emit("Stopped before the model had finished.")
         elif self._picker.chosen == BUILTIN:
-            self._picker.offer_engines()
+            self._picker.offer_engines(say("set_up.for_read"))
         else:
             self._read(self._source())
 
@@ -115,7 +116,7 @@ class DeepReadBar(QWidget):
             self._picker.with_consent(start)
 
     def _opened(self) -> ChosenEngine:
-        self._engine = self._engine or self._picker.new_engine(self._live)
+        self._engine = self._engine or self._picker.new_engine()
         return self._engine
 
     def _release(self) -> None:

@@ -11,11 +11,19 @@ from telltale.settings import Choice
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
 from telltale_app.gui.task import Tell
 
+_SAMPLE = (
+    "I guess the walk was worth it. We followed the river for two hours, ate our lunch on the old bridge, "
+    "and caught the last bus home."
+)
+
 
 class ChosenEngine:
     """It keeps a local model loaded between reads."""
 
-    def __init__(self, choice: Choice, key: str | None, store: ModelStore, live: LiveCheck) -> None:
+    def __init__(
+        self, choice: Choice, key: str | None, store: ModelStore, live: LiveCheck, *, alone: bool = False
+    ) -> None:
+        self._alone = alone
         self._choice, self._key, self._store, self._live = choice, key, store, live
         self._lock = Lock()
         self._engine: Engine | None = None
@@ -28,6 +36,10 @@ class ChosenEngine:
             stretches=subject.stretches,
             on_progress=lambda done: tell(Interim(done.share, done.report())),
         )
+
+    def try_out(self) -> None:
+        """A real read, of a sentence of our own. A server that says hello may still not answer in the forms needed."""
+        self._open().analyze(_SAMPLE)
 
     def rewrite(self, sentence: str) -> str:
         return self._open().rewrite(sentence)
@@ -46,6 +58,13 @@ class ChosenEngine:
                 choice = self._choice
                 model = str(self._store.resolve(choice.model)) if choice.backend == "llama" else choice.model
                 self._engine = open_engine(
-                    choice.backend, model, choice.base_url, key=self._key, builtin=self._live.engine()
+                    choice.backend,
+                    model,
+                    choice.base_url,
+                    alone=self._alone,
+                    context_size=choice.context_size,
+                    manifest=choice.manifest,
+                    key=self._key,
+                    builtin=self._live.engine(),
                 )
             return self._engine

@@ -14,6 +14,7 @@ from telltale.errors import TelltaleError
 from telltale.keys import forget_key, save_key
 from telltale.models.store import ModelStore, State
 from telltale.settings import BUILTIN, Choice, Settings, open_settings
+from telltale.wording import say
 from telltale_app.gui.deep_read.chosen_engine import ChosenEngine
 from telltale_app.gui.dialogs.sheet import ask
 from telltale_app.gui.state.live_check import LiveCheck
@@ -21,7 +22,7 @@ from telltale_app.gui.task import Task
 from telltale_app.gui.widgets import choice_box, label, plain_tip, row
 
 if TYPE_CHECKING:
-    from telltale_app.gui.deep_read.models_dialog import ModelsDialog
+    from telltale_app.gui.deep_read.set_up_dialog import SetUpDialog
 
 _HERE = "on this computer"
 
@@ -33,12 +34,12 @@ class EnginePicker(QWidget):
     """The engine or its key is different now."""
     noted = Signal(str)
 
-    def __init__(self, folder: Path, parent: QWidget) -> None:
+    def __init__(self, folder: Path, live: LiveCheck, parent: QWidget) -> None:
         super().__init__(parent)
-        self._store = ModelStore(folder)
+        self._store, self._live = ModelStore(folder), live
         self._keys: dict[Endpoint, str] = {}
         self._choices: list[Choice] = []
-        self._models_dialog: ModelsDialog | None = None
+        self._dialog: SetUpDialog | None = None
         self._keyring = Task(self)
         self._keyring.failed.connect(self._note)
         self._settings = open_settings(folder)
@@ -51,9 +52,11 @@ class EnginePicker(QWidget):
         self._box.activated.connect(lambda row: self._choose(self._choices[row]))
         self._where = label(wrap=False, muted=True)
         menu = QMenu(self)
-        menu.addAction("Local &models…", self._open_models)
-        menu.addAction("OpenAI or another &server…", self._open_server)
-        menu.addAction("&Transformers weights…", self._open_weights)
+        menu.addAction("Choose a &model…", self.set_up)
+        self._alone = menu.addAction("Ask the model &alone")
+        self._alone.setCheckable(True)
+        self._alone.setStatusTip(say("set_up.alone"))
+        self._alone.triggered.connect(self._ask_alone)
         menu.addSeparator()
         self._forget = menu.addAction("&Forget this engine…", self._confirm_forgetting)
         self._set_up = QPushButton("Set up")
@@ -70,17 +73,31 @@ class EnginePicker(QWidget):
             self._switch_to(BUILTIN)
         self._list()
 
-    def new_engine(self, live: LiveCheck) -> ChosenEngine:
-        endpoint = self.chosen.endpoint
-        return ChosenEngine(self.chosen, self._keys.get(endpoint) if endpoint else None, self._store, live)
+    def new_engine(self) -> ChosenEngine:
+        return self._engine_for(self.chosen, alone=self._alone.isChecked())
 
-    def offer_engines(self) -> None:
-        """Open the list of engines or, if there are none yet, the ways to set one up."""
+    def offer_engines(self, reason: str) -> None:
+        """Open the list of engines or, if there are none yet, the dialog that sets one up."""
         if len(self._choices) > 1:
+            self.noted.emit(reason)
             self._box.setFocus()
             self._box.showPopup()
         else:
-            self._set_up.menu().popup(self._set_up.mapToGlobal(self._set_up.rect().bottomLeft()))
+            self.set_up().tell(reason)
+
+    def set_up(self) -> "SetUpDialog":
+        from telltale_app.gui.deep_read.set_up_dialog import SetUpDialog
+
+        if self._dialog is None:
+            self._dialog = dialog = SetUpDialog(self, self._store, self._engine_for)
+            dialog.chosen.connect(self._add)
+            dialog.removing.connect(self._remove)
+            dialog.changed.connect(self._list)
+            dialog.noted.connect(self.noted)
+            dialog.server_wanted.connect(self._open_server)
+            dialog.weights_wanted.connect(self._open_weights)
+        self._dialog.open()
+        return self._dialog
 
     def with_consent(self, send: Callable[[], None]) -> None:
         """Call `send`, but ask first if text has never gone where it would take it."""
@@ -107,8 +124,16 @@ class EnginePicker(QWidget):
         ask(self, f"Send your text to {endpoint.host}?", details, yes="Send", no="Do not send", then=agree)
 
     def shutdown(self) -> None:
-        if self._models_dialog:
-            self._models_dialog.pause()
+        if self._dialog:
+            self._dialog.pause()
+
+    def _engine_for(self, choice: Choice, key: str = "", *, alone: bool = False) -> ChosenEngine:
+        kept = self._keys.get(choice.endpoint) if choice.endpoint else None
+        return ChosenEngine(choice, key or kept, self._store, self._live, alone=alone)
+
+    def _ask_alone(self, alone: bool) -> None:
+        self._keep(lambda now: replace(now, alone=alone))
+        self.changed.emit()
 
     def _list(self) -> None:
         try:
@@ -126,6 +151,7 @@ class EnginePicker(QWidget):
         self._box.setCurrentIndex(self._choices.index(self.chosen))
         self._box.view().setMinimumWidth(min(self._box.view().sizeHintForColumn(0) + 32, 480))
         self._box.setToolTip(plain_tip(titles[self.chosen]))
+        self._alone.setChecked(self._settings.now.alone)
         self._forget.setEnabled(self.chosen in saved)
         self._show_destination(self.chosen.destination)
 
@@ -148,7 +174,7 @@ class EnginePicker(QWidget):
             self._keyring.start(lambda _: save_key(endpoint, key))
             self.changed.emit()
         self._switch_to(choice)
-        self._keep(lambda now: replace(now.adding(choice), chosen=choice))
+        self._keep(lambda now: replace(now if choice.backend == "llama" else now.adding(choice), chosen=choice))
 
     def _remove(self, choice: Choice) -> None:
         self._switch_to(BUILTIN if choice == self.chosen else self.chosen)
@@ -189,21 +215,10 @@ class EnginePicker(QWidget):
         except TelltaleError as error:
             self._note(error)
 
-    def _open_models(self) -> None:
-        from telltale_app.gui.deep_read.models_dialog import ModelsDialog
-
-        if self._models_dialog is None:
-            self._models_dialog = dialog = ModelsDialog(self, self._store)
-            dialog.chosen.connect(lambda name: self._choose(Choice("llama", name)))
-            dialog.removing.connect(lambda name: self._remove(Choice("llama", name)))
-            dialog.changed.connect(self._list)
-            dialog.noted.connect(self.noted)
-        self._models_dialog.open()
-
     def _open_server(self) -> None:
         from telltale_app.gui.deep_read.server_dialog import ServerDialog
 
-        dialog = ServerDialog(self, self.chosen, self._keys)
+        dialog = ServerDialog(self, self.chosen, self._keys, self._engine_for)
         dialog.chosen.connect(self._add)
         dialog.present()
 

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-from telltale.backends.local import install_advice
 from telltale.settings import Choice
 from telltale_app.gui.dialogs.sheet import Sheet
 from telltale_app.gui.widgets import button, paragraph, row
@@ -23,8 +22,6 @@ class WeightsDialog(Sheet):
             "To save memory, end the name with :8bit or :4bit."
         )
         self.body.addWidget(paragraph(details, muted=True))
-        if advice := install_advice("transformers"):
-            self.body.addWidget(paragraph(advice, tone="doubtful"))
         use = button("Use these weights", self._use, primary=True)
         self.end_with([], [button("Cancel", self.reject), use])
         use.setDefault(True)

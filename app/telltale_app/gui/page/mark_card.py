@@ -82,7 +82,7 @@ class MarkCard(QFrame):
         self.another = button("Another fix", self._show_another, link=True)
         self.reword = button("Reword it myself", self._start_rewording, link=True)
         self.other_half = button("Go to the other one", self._go_to_other_half, link=True)
-        self.rewrite = button("Ask the model", lambda: self.rewrite_wanted.emit(self.boxes[0].original), link=True)
+        self.rewrite = button("Rewrite", lambda: self.rewrite_wanted.emit(self.boxes[0].original), link=True)
         self.apply = button("Apply", self._apply, primary=True)
         self.keep = button("Keep", partial(self._dismiss, Scope.FINDING))
         self.keep.setToolTip(say("window.keep_tip"))
@@ -215,7 +215,7 @@ class MarkCard(QFrame):
         for box in self.boxes:
             box.setVisible(not has_fix and bool(box.original))
         self.other_half.setVisible(self._other_half is not None)
-        self.rewrite.setVisible(self.can_rewrite())
+        rename(self.rewrite, "Rewrite" if self.can_rewrite() else "Rewrite (needs a model)")
         self._enable()
         self._place()
 

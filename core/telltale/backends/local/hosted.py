@@ -43,8 +43,11 @@ class HostedModel:
 
     @cached_property
     def manifest(self) -> Path | None:
-        """The file that says how the model was trained to be prompted, if it has one."""
         return cast(Path | None, self._call(attrgetter("manifest")))
+
+    @cached_property
+    def is_adapter(self) -> bool:
+        return bool(self._call(attrgetter("is_adapter")))
 
     def count_tokens(self, text: str) -> int:
         return int(self._call(methodcaller("count_tokens", text)))

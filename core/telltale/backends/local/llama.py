@@ -16,7 +16,8 @@ from llguidance.llamacpp import lltokenizer_from_vocab
 
 from telltale.backends.local.decoding import Logits
 from telltale.backends.local.runtime import LARGEST_CONTEXT, Messages, Runtime, no_template
-from telltale.backends.protocol import BackendError, manifest_path
+from telltale.backends.protocol import BackendError
+from telltale.models.store import manifest_path
 
 
 class LlamaRuntime(Runtime):

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -23,6 +24,8 @@ Item = TypeVar("Item")
 
 
 class Runtime(ABC):
+    is_adapter = False
+
     def __init__(self, vocabulary: LLTokenizer, context_size: int, batch_size: int, manifest: Path | None) -> None:
         self.vocabulary, self.batch_size, self.manifest = vocabulary, batch_size, manifest
         self.context_size = min(context_size, LARGEST_CONTEXT)
@@ -108,11 +111,15 @@ class Runtime(ABC):
 
 
 def as_chat(render: Callable[[Messages], str], prompt: Prompt) -> str:
-    """The prompt in a model's template. Training calls this too, so a model is asked just as it was taught."""
-    try:
-        return render([{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}])
-    except (TemplateError, ValueError):  # Some models' templates refuse a system message.
-        return render([{"role": "user", "content": f"{prompt.system}\n\n{prompt.user}"}])
+    """The prompt in a model's template. Training calls this too, so a model is asked just as it was taught.
+
+    Some templates refuse a system message, and some drop it. The user's message then holds it.
+    """
+    with suppress(TemplateError, ValueError):
+        rendered = render([{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}])
+        if rendered.count(prompt.system.strip()) > prompt.user.count(prompt.system.strip()):
+            return rendered
+    return render([{"role": "user", "content": f"{prompt.system}\n\n{prompt.user}"}])
 
 
 def shared_length(*rows: Sequence[int]) -> int:

@@ -1,5 +1,6 @@
 """Whole weights, or a base and a PEFT adapter, run by transformers on the best device that there is."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from transformers.utils.hub import cached_file
 
 from telltale.backends.local.decoding import Logits
 from telltale.backends.local.runtime import LARGEST_CONTEXT, Messages, Runtime, no_template, shared_length
-from telltale.backends.protocol import MANIFEST
+from telltale.models.store import MANIFEST
 
 _GAP = -1
 
@@ -24,6 +25,7 @@ class TransformersRuntime(Runtime):
     def __init__(self, source: str, bits: int | None, revision: str | None = None) -> None:
         own = partial(_file, source, revision)
         adapter = PeftConfig.from_pretrained(source, revision=revision) if own("adapter_config.json") else None
+        self.is_adapter = adapter is not None
         base, pin = (str(adapter.base_model_name_or_path), adapter.revision) if adapter else (source, revision)
         if Path(base).is_absolute() and not Path(base).is_dir():
             raise ValueError(f"its base is not at {base}. Correct base_model_name_or_path in adapter_config.json.")
@@ -130,6 +132,7 @@ def _load(source: str, revision: str | None, device: str, bits: int | None) -> A
     # Most processors emulate 16-bit arithmetic slowly.
     options: dict[str, Any] = {"revision": revision, "dtype": torch.float32 if device == "cpu" else "auto"}
     if bits:
+        logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # It may remark on every layer at every token.
         options["quantization_config"] = BitsAndBytesConfig(
             load_in_8bit=bits == 8,
             load_in_4bit=bits == 4,

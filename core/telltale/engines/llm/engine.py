@@ -5,13 +5,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from telltale.backends.protocol import BackendError, LanguageModel, stopped
 from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.engines.engine import Engine
 from telltale.engines.llm import grounding
-from telltale.engines.llm.deep_read import STAGES, DeepRead, run_stages
+from telltale.engines.llm.alone import LoneRead, run_stages
+from telltale.engines.llm.combined import CombinedRead
 from telltale.engines.llm.prompter import Prompter
 from telltale.engines.section import Options, SectionResult
 from telltale.engines.whole_text import assemble
@@ -21,14 +22,20 @@ from telltale.report import Backend, Report
 from telltale.taxonomy import Kind
 from telltale.text.parsed import Section
 
+DeepRead = CombinedRead | LoneRead
 Outcomes = Sequence[Report | TelltaleError]
 
 
 class LLMEngine(Engine):
-    def __init__(self, backend: str, model: LanguageModel, *, builtin: BuiltinEngine | None = None) -> None:
+    """The model adds to the built-in result, unless it is trained, or is asked `alone` or for verdicts only."""
+
+    def __init__(
+        self, backend: str, model: LanguageModel, *, builtin: BuiltinEngine | None = None, alone: bool = False
+    ) -> None:
         self._backend = backend
         self._model = model
         self._builtin = builtin
+        self._alone = alone
         self._prompter: Prompter | None = None
         self._preparing = threading.Lock()
         self._closed = False
@@ -43,8 +50,8 @@ class LLMEngine(Engine):
     def read(self, sections: Sequence[Section], options: Options) -> Iterator[tuple[float, Sequence[SectionResult]]]:
         reads = self._reads(sections, options)
         for number, read in enumerate(reads):
-            for stage in run_stages([read], self._prepared()[0]):
-                if (share := (number + stage / STAGES) / len(reads)) < 1:
+            for done in read.stages():
+                if (share := (number + done) / len(reads)) < 1:
                     yield share, [replace(each.result, caveats=frozenset({"unfinished"})) for each in reads]
         yield 1, _finished(reads)
 
@@ -82,8 +89,9 @@ class LLMEngine(Engine):
             parsed = [self.parse(text, kind) for text in texts]
             by_text = [self._reads(each.sections, Options(each.kind, explain)) for each in parsed]
             reads = [read for own in by_text for read in own]
-            for start in range(0, len(reads), size):
-                deque(run_stages(reads[start : start + size], self._prepared()[0]), maxlen=0)
+            lone = [read for read in reads if isinstance(read, LoneRead)]  # Only these ask the same of every text.
+            batches = (run_stages(lone[start : start + size]) for start in range(0, len(lone), size))
+            deque(chain(*(batches if lone else (read.stages() for read in reads))), maxlen=0)
         except BackendError:
             raise
         except TelltaleError as error:
@@ -92,16 +100,18 @@ class LLMEngine(Engine):
 
     def _reads(self, sections: Sequence[Section], options: Options) -> list[DeepRead]:
         prompter, builtin = self._prepared()
-        reads = []
+        alone = self._alone or prompter.is_trained or not options.explain
+        reads: list[DeepRead] = []
         for section in sections:
             self._check_open()
-            reads.append(DeepRead(builtin.result(section, options), prompter, options.explain))
+            first = builtin.result(section, options)
+            reads.append(LoneRead(first, prompter, options.explain) if alone else CombinedRead(first, prompter))
         return reads
 
     def _prepared(self) -> tuple[Prompter, BuiltinEngine]:
         with self._preparing:
             self._check_open()
-            self._prompter = self._prompter or Prompter.of(self._model)
+            self._prompter = self._prompter or Prompter(self._model)
             self._builtin = self._builtin or BuiltinEngine.load()
             return self._prompter, self._builtin
 

@@ -29,21 +29,22 @@ _NAME = re.compile(r"(?<=[\w,;] )(?!I\b)[^\W\d_a-z]\w+")
 
 def detections(first: SectionResult, anchors: Anchors, claims: Sequence[Claim]) -> Iterator[Detection]:
     """The claims that stand in the narrator's own words."""
-    muted = first.section.muted(first.kind)
-
-    def own(span: Range | None) -> Range | None:
-        return None if span is None or any(each.contains(span) for each in overlapping(muted, span)) else span
-
     taken: dict[Tic, list[Range]] = {tic: [] for tic in Tic}
     for claim in claims:
-        if not (span := own(anchors.find(claim.quote, claim.context, taken[claim.tic]))):
+        if not (span := own(first, anchors.find(claim.quote, claim.context, taken[claim.tic]))):
             continue
-        other = own(anchors.find(claim.conflicts_with)) if claim.tic is Tic.INCONSISTENCY else None
+        other = own(first, anchors.find(claim.conflicts_with)) if claim.tic is Tic.INCONSISTENCY else None
         other = None if other and other.overlaps(span) else other
         for half, related in ((span, other), (other, span)):
             if half and not any(map(half.overlaps, taken[claim.tic])):
                 taken[claim.tic].append(half)
-                yield Detection(claim.tic, half, None, "llm", _checked(claim.explanation, anchors), related)
+                yield Detection(claim.tic, half, None, "llm", checked(claim.explanation, anchors), related)
+
+
+def own(result: SectionResult, span: Range | None) -> Range | None:
+    """The span, unless it is in words that are not held against the narrator."""
+    muted = result.section.muted(result.kind)
+    return None if span is None or any(each.contains(span) for each in overlapping(muted, span)) else span
 
 
 def evidence(section: Section, anchors: Anchors, label: Label, reason: Reason) -> list[Range]:
@@ -62,7 +63,7 @@ def stock_verdict(result: SectionResult, form: Form, opinion: Opinion, spans: Se
 
 def explained(verdict: Verdict, anchors: Anchors, reason: Reason, kind: Kind | None) -> Verdict:
     """The verdict in the model's words, if they can be used, with a next step where it is unreliable."""
-    if not (why := _checked(reason.explanation, anchors)):
+    if not (why := checked(reason.explanation, anchors)):
         return verdict
     step = "" if verdict.label is Label.NONE else f" {say(f'labels.{verdict.label}.step', kind)}"
     return replace(verdict, explanation=why + step)
@@ -77,17 +78,7 @@ def faithful(rewritten: str, original: str) -> str:
     return rewritten
 
 
-def _lacking(these: str, those: str) -> str | None:
-    """A number, link or name in `these` that is not in `those`."""
-    figures, present = set(_FIGURE.findall(those.lower())), set(re.findall(r"\w+", those.lower()))
-    lacking = [
-        *(figure for figure in _FIGURE.findall(these.lower()) if figure not in figures),
-        *(name for name in _NAME.findall(these) if name.istitle() and name.lower() not in present),
-    ]
-    return lacking[0] if lacking else None
-
-
-def _checked(explanation: str, anchors: Anchors) -> str:
+def checked(explanation: str, anchors: Anchors) -> str:
     """A model's explanation as one tidy line, or nothing if it is a scrap, copies or misquotes the text, or accuses."""
     line = " ".join("".join(each if each.isprintable() else " " for each in explanation).split())
     quotes = (double or single for double, single in _QUOTED.findall(as_prose(line)))
@@ -100,3 +91,13 @@ def _checked(explanation: str, anchors: Anchors) -> str:
     if len(explanation) < LONGEST_EXPLANATION:
         return f"{line}."
     return textwrap.shorten(line, LONGEST_EXPLANATION - 1, placeholder="…")
+
+
+def _lacking(these: str, those: str) -> str | None:
+    """A number, link or name in `these` that is not in `those`."""
+    figures, present = set(_FIGURE.findall(those.lower())), set(re.findall(r"\w+", those.lower()))
+    lacking = [
+        *(figure for figure in _FIGURE.findall(these.lower()) if figure not in figures),
+        *(name for name in _NAME.findall(these) if name.istitle() and name.lower() not in present),
+    ]
+    return lacking[0] if lacking else None

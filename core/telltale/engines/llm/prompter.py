@@ -3,14 +3,33 @@
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from statistics import geometric_mean
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from telltale.backends.local.hosted import HostedModel
 from telltale.backends.protocol import Answer, BackendError, LanguageModel, Prompt
-from telltale.engines.llm.prompts import PromptSet, bundled_prompts, defused, read_manifest, restored
-from telltale.engines.llm.replies import Claim, Claims, Reason, Rewrite, Shape, parse, schema_of
+from telltale.engines.llm.prompts import (
+    bundled_prompts,
+    bundled_task,
+    conflict_questions,
+    defused,
+    known_pairs,
+    read_manifest,
+    restored,
+)
+from telltale.engines.llm.replies import (
+    Claim,
+    Claims,
+    Conflict,
+    Conflicts,
+    Reason,
+    Remark,
+    Rewrite,
+    Shape,
+    parse,
+    schema_of,
+)
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form, Label
 
@@ -23,6 +42,7 @@ _FEWEST_TEXT_TOKENS = 128
 _LONGEST_REPLY = 2048
 _TOKENS_PER_CLAIM = 120
 _WORDS_PER_CLAIM = 8
+_MOST_CONFLICTS = 3
 _REMEMBERED_ANSWERS = 2048
 
 
@@ -40,10 +60,12 @@ class Opinion:
 
 
 class Prompter:
-    def __init__(self, model: LanguageModel, prompts: PromptSet, bias: Mapping[Form, Chances] | None = None) -> None:
-        self.prompts = prompts
+    def __init__(self, model: LanguageModel) -> None:
+        manifest = model.manifest
+        self.prompts = prompts = read_manifest(manifest) if manifest else bundled_prompts()
+        self.lacks_manifest = not manifest and isinstance(model, HostedModel) and model.is_adapter
+        self.is_trained = bool(manifest) or self.lacks_manifest
         self._model = model
-        self._bias = bias or {}
         # An empty list for each request, which its answer fills. It holds the writer's text, so it is never stored.
         self._slot: Callable[[Hashable], list[Any]] = lru_cache(_REMEMBERED_ANSWERS)(lambda _: [])
         blanks = [template.fill(text="") for template in prompts.templates()]
@@ -56,22 +78,19 @@ class Prompter:
             size = f"{model.context_size:,} tokens"
             raise BackendError("small_context", f"{model.name} takes {size} at once, too few for a deep read.")
 
-    @classmethod
-    def of(cls, model: LanguageModel) -> Self:
-        """Prompt a trained model as it was trained. Correct an untrained one's bias, where all its logits are seen."""
-        if not isinstance(model, HostedModel):
-            return cls(model, bundled_prompts())
-        if model.manifest:
-            return cls(model, read_manifest(model.manifest))
-        return cls(model, bundled_prompts(), letter_bias(model))
+    @cached_property
+    def tells_conflicts(self) -> bool:
+        """Whether the model is right on a few known pairs. A small one finds a conflict in any two sentences."""
+        return not self.is_trained and all(self.confirms(a, b) == conflict for a, b, conflict in known_pairs())
 
     def fits(self, text: str) -> bool:
         return len(text.encode()) < self._text_tokens or self._model.count_tokens(text) <= self._text_tokens
 
     def opinions(self, texts: Sequence[str], forms: Sequence[Form]) -> list[dict[Form, Opinion]]:
+        bias = self._bias  # First, so that the texts are what a local model's cache is left with.
         questions = [self.prompts.forms[form].about(text) for text in texts for form in forms]
         answers = iter(self._recall(questions, self._model.score))
-        return [{form: self._opinion(form, next(answers)) for form in forms} for _ in texts]
+        return [{form: self._opinion(form, next(answers), bias.get(form, {})) for form in forms} for _ in texts]
 
     def most_claims(self, text: str) -> int:
         """How many tics the model may list for a text."""
@@ -90,6 +109,21 @@ class Prompter:
         reasons = zip(prompts, self._write(prompts, Reason), strict=True)
         # A weak model may hand back our description of the explanation in place of one.
         return [replace(own, explanation="") if own.explanation in asked.user else own for asked, own in reasons]
+
+    def remarks(self, marks: Sequence[tuple[str, str, str]]) -> list[str]:
+        """A sentence on each mark, which is given as a text, the marked words and the mark's name."""
+        task = bundled_task("remark")
+        prompts = [task.fill(text=text, quote=defused(quote), name=name.lower()) for text, quote, name in marks]
+        return ["" if each.explanation in task.user else each.explanation for each in self._write(prompts, Remark)]
+
+    def conflicts(self, texts: Sequence[str]) -> list[Sequence[Conflict]]:
+        prompts = [bundled_task("conflicts").fill(text=text) for text in texts]
+        replies = self._write(prompts, Conflicts, pairs={"maxItems": _MOST_CONFLICTS})
+        return [reply.pairs[:_MOST_CONFLICTS] for reply in replies]
+
+    def confirms(self, first: str, second: str) -> bool:
+        """Whether two statements conflict. It is asked with the letters both ways round, and must say so twice."""
+        return [each.letter for each in self._recall(conflict_questions(first, second), self._model.score)] == [*"AB"]
 
     def rewrite(self, sentence: str) -> str:
         """Nothing, if the model ran on to the limit."""
@@ -116,8 +150,13 @@ class Prompter:
                 slots[request].append(answer)
         return [slots[request][0] for request in requests]
 
-    def _opinion(self, form: Form, answer: Answer) -> Opinion:
-        labels, bias = self.prompts.forms[form].labels, self._bias.get(form, {})
+    @cached_property
+    def _bias(self) -> Mapping[Form, Chances]:
+        """An untrained model's is divided out, where all its logits are seen."""
+        return letter_bias(self._model) if isinstance(self._model, HostedModel) and not self._model.manifest else {}
+
+    def _opinion(self, form: Form, answer: Answer, bias: Chances) -> Opinion:
+        labels = self.prompts.forms[form].labels
         if answer.probabilities is None:
             return Opinion(labels[answer.letter], None)
         weights = {label: answer.probabilities[letter] / bias.get(letter, 1) for letter, label in labels.items()}

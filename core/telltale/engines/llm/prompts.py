@@ -4,16 +4,22 @@ import json
 import re
 import string
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
-from telltale.backends.protocol import BackendError, Prompt, Question, manifest_path
+from telltale.backends.protocol import BackendError, Prompt, Question
+from telltale.models.store import manifest_path
 from telltale.storage import write_atomically
 from telltale.taxonomy import MODELLED_FORMS, Form, Label
+from telltale.text.parsed import Section
+from telltale.text.ranges import Range
+from telltale.text.sentences import Run, extent
 
 _MANIFEST_VERSION = 1
 
@@ -64,29 +70,35 @@ class PromptSet:
 
 def bundled_prompts(rotation: int = 0) -> PromptSet:
     """The prompts in the resources. `rotation` moves every label that many letters back, and round."""
-    folder = files("telltale_resources") / "prompts"
-    system = (folder / "definitions.txt").read_text(encoding="utf-8").strip()
-    prompts = tomllib.loads((folder / "deep_read.toml").read_text(encoding="utf-8"))
-    headings, names = prompts["headings"], prompts["names"]
-    letters = {form: _lettered(form.labels, rotation) for form in Form}
-    key = "\n".join(
-        f"{headings[form]}: " + ", ".join(f"{letter} {names[label]}" for letter, label in letters[form].items())
-        for form in Form
-    )
-    passage = string.Template(prompts["passage"]).safe_substitute(key=key)
-
-    def task(name: str, **values: str) -> Template:
-        return Template(system, f"{passage}\n\n{string.Template(prompts['tasks'][name]).substitute(values)}")
-
+    headings, names = _bundled()["headings"], _bundled()["names"]
+    passage = _passage(rotation)
     return PromptSet(
-        forms={form: MultipleChoice(Template(system, passage), f"{headings[form]}:", letters[form]) for form in Form},
-        tics=task("tics"),
+        {form: MultipleChoice(passage, f"{headings[form]}:", _lettered(form, rotation)) for form in Form},
+        tics=bundled_task("tics"),
         reasons={
-            form: {label: task("reason", heading=headings[form], label=names[label]) for label in form.labels}
+            form: {label: bundled_task("reason", heading=headings[form], label=names[label]) for label in form.labels}
             for form in MODELLED_FORMS
         },
-        rewrite=task("rewrite"),
+        rewrite=bundled_task("rewrite"),
     )
+
+
+def bundled_task(name: str, **values: str) -> Template:
+    """A task that follows the passage."""
+    passage, task = _passage(0), string.Template(_bundled()["tasks"][name]).safe_substitute(values)
+    return Template(passage.system, f"{passage.user}\n\n{task}")
+
+
+def conflict_questions(first: str, second: str) -> list[Question]:
+    """Whether two statements conflict. That they do is A in the first question, and B in the second."""
+    pair, template = _bundled()["pair"], Template(_passage(0).system, _bundled()["pair"]["question"])
+    prompts = (template.fill(first=defused(first), second=defused(second), key=key) for key in pair["keys"])
+    return [Question(prompt, ("A", "B"), pair["lead"]) for prompt in prompts]
+
+
+def known_pairs() -> list[tuple[str, str, bool]]:
+    """Pairs of statements, each with whether they conflict."""
+    return [(*each["statements"], each["conflict"]) for each in _bundled()["pair"]["known"]]
 
 
 def write_manifest(model: Path, prompts: PromptSet) -> Path:
@@ -117,6 +129,26 @@ def read_manifest(path: Path) -> PromptSet:
     return prompts
 
 
+@dataclass(frozen=True)
+class Chunk:
+    """What a model reads at once, and its text as the model sees it."""
+
+    range: Range
+    text: str
+
+
+def chunks(section: Section, fits: Callable[[str], bool]) -> list[Chunk]:
+    """The whole section if it fits, or else its halves, cut between sentences, and so on."""
+
+    def cut(run: Run) -> list[Chunk]:
+        text = defused(re.sub(r" {2,}", " ", extent(run).of(section.prose)))
+        if len(run) == 1 or fits(text):
+            return [Chunk(extent(run), text)]
+        return cut(run[: len(run) // 2]) + cut(run[len(run) // 2 :])
+
+    return cut(section.sentences)
+
+
 def defused(text: str) -> str:
     """`text` with nothing in it that a model could take for the end of a message or of the text."""
     return _MARKUP.sub(lambda found: _LOOK_ALIKES[found[0]], text)
@@ -127,5 +159,24 @@ def restored(text: str, original: str) -> str:
     return text.translate({ord(alike): mark for mark, alike in _LOOK_ALIKES.items() if alike not in original})
 
 
-def _lettered(labels: tuple[Label, ...], rotation: int) -> dict[str, Label]:
-    return {string.ascii_uppercase[place]: labels[(place + rotation) % len(labels)] for place in range(len(labels))}
+@cache
+def _bundled() -> dict[str, Any]:
+    folder = files("telltale_resources") / "prompts"
+    definitions, prompts = (
+        (folder / name).read_text(encoding="utf-8") for name in ("definitions.txt", "deep_read.toml")
+    )
+    return {"system": definitions.strip(), **tomllib.loads(prompts)}
+
+
+def _passage(rotation: int) -> Template:
+    headings, names = _bundled()["headings"], _bundled()["names"]
+    key = "\n".join(
+        f"{headings[form]}: " + ", ".join(f"{each} {names[label]}" for each, label in _lettered(form, rotation).items())
+        for form in Form
+    )
+    return Template(_bundled()["system"], string.Template(_bundled()["passage"]).safe_substitute(key=key))
+
+
+def _lettered(form: Form, rotation: int) -> dict[str, Label]:
+    turn = rotation % len(form.labels)
+    return dict(zip(string.ascii_uppercase, form.labels[turn:] + form.labels[:turn], strict=False))

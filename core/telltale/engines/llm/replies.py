@@ -48,6 +48,26 @@ class Reason:
 
 @_strict
 @dataclass(frozen=True)
+class Remark:
+    explanation: _Explanation
+
+
+@_strict
+@dataclass(frozen=True)
+class Conflict:
+    first: _Quote
+    second: _Quote
+    explanation: _Explanation
+
+
+@_strict
+@dataclass(frozen=True)
+class Conflicts:
+    pairs: tuple[Conflict, ...]
+
+
+@_strict
+@dataclass(frozen=True)
 class Rewrite:
     rewrite: str
 

@@ -1,50 +1,27 @@
-"""The deep read of one section: the built-in result, replaced piece by piece as the model answers."""
+"""One section, read by the model alone: the built-in result is replaced piece by piece as the model answers."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from telltale.backends.protocol import MOST_REPEATS
 from telltale.coach.detection import Detection
 from telltale.engines.llm import grounding
 from telltale.engines.llm.prompter import Opinion, Prompter
-from telltale.engines.llm.prompts import defused
+from telltale.engines.llm.prompts import Chunk, chunks
 from telltale.engines.llm.replies import Claim, Reason
 from telltale.engines.section import SectionResult
 from telltale.engines.verdicts import withheld
 from telltale.report import Verdict
 from telltale.taxonomy import MODELLED_FORMS, Form, Habit, Label
 from telltale.text.anchoring import Anchors
-from telltale.text.parsed import NOT_ENGLISH, Section
-from telltale.text.ranges import Range
-from telltale.text.sentences import Run, extent
+from telltale.text.parsed import NOT_ENGLISH
 from telltale.wording import say
 
-STAGES = 2 + len(MODELLED_FORMS)
+_STAGES = 2 + len(MODELLED_FORMS)
 
 
-@dataclass(frozen=True)
-class Chunk:
-    """What a model reads at once, and its text as the model sees it."""
-
-    range: Range
-    text: str
-
-
-def chunks(section: Section, fits: Callable[[str], bool]) -> list[Chunk]:
-    """The whole section if it fits, or else its halves, cut between sentences, and so on."""
-
-    def cut(run: Run) -> list[Chunk]:
-        text = defused(re.sub(r" {2,}", " ", extent(run).of(section.prose)))
-        if len(run) == 1 or fits(text):
-            return [Chunk(extent(run), text)]
-        return cut(run[: len(run) // 2]) + cut(run[len(run) // 2 :])
-
-    return cut(section.sentences)
-
-
-class DeepRead:
+class LoneRead:
     """What to ask about a section, and what has come of it. `caveats` are the codes of the notices that it needs."""
 
     def __init__(self, first: SectionResult, prompter: Prompter, explain: bool) -> None:
@@ -56,13 +33,18 @@ class DeepRead:
         self.explains = [form for form in self.forms if explain and form in prompts.reasons]
         self.opinions: dict[Form, tuple[Chunk, Opinion]] = {}
         self.caveats: set[str] = set()
-        self._prompter = prompter
+        self.prompter = prompter
         for form in self.forms:
             self._set(form, withheld(say("verdicts.unread")))
+        if prompter.lacks_manifest:
+            self.caveats.add("no_manifest")
         if self.chunks and not self.lists_tics:
             self.caveats.add("builtin_findings")
         if not limits and len(self.forms) < len(MODELLED_FORMS):
             self.caveats.add("builtin_verdict")
+
+    def stages(self) -> Iterator[float]:
+        return run_stages([self])
 
     def take_opinions(self, opinions: Sequence[Mapping[Form, Opinion]]) -> None:
         """One window is enough to show a trait, so the most doubtful one speaks for the section."""
@@ -81,7 +63,7 @@ class DeepRead:
             anchors = Anchors(self.result.section.prose, chunk.range)
             detections += grounding.detections(self.result, anchors, own)
             placed += (anchors.find(claim.quote, claim.context) is not None for claim in own)
-            if len(own) == self._prompter.most_claims(chunk.text) or (own and own.count(own[-1]) >= MOST_REPEATS):
+            if len(own) == self.prompter.most_claims(chunk.text) or (own and own.count(own[-1]) >= MOST_REPEATS):
                 self.caveats.add("more_tics")
         if not all(placed):
             self.caveats.add("quotes_dropped")
@@ -106,25 +88,26 @@ class DeepRead:
         self.result = self.result.with_opinion(form, verdict)
 
 
-def run_stages(reads: Sequence[DeepRead], prompter: Prompter) -> Iterator[int]:
-    """Take some sections through the stages together, the quickest first. Yields the number of each stage done."""
+def run_stages(reads: Sequence[LoneRead]) -> Iterator[float]:
+    """Take some sections through the stages together, the quickest first. Yields the share that is done."""
+    prompter = reads[0].prompter
     if judged := [read for read in reads if read.forms]:
         opinions = iter(prompter.opinions(_texts(judged), judged[0].forms))
         for read in judged:
             read.take_opinions(list(islice(opinions, len(read.chunks))))
-        yield 1
+        yield 1 / _STAGES
     if listed := [read for read in reads if read.lists_tics]:
         claims = iter(prompter.claims(_texts(listed)))
         for read in listed:
             read.take_claims(list(islice(claims, len(read.chunks))))
-        yield 2
+        yield 2 / _STAGES
     for stage, form in enumerate(MODELLED_FORMS, 3):
         if explained := [read for read in reads if form in read.explains]:
             verdicts = [(chunk.text, opinion.label) for chunk, opinion in (r.opinions[form] for r in explained)]
             for read, reason in zip(explained, prompter.reasons(form, verdicts), strict=True):
                 read.take_reason(form, reason)
-            yield stage
+            yield stage / _STAGES
 
 
-def _texts(reads: Sequence[DeepRead]) -> list[str]:
+def _texts(reads: Sequence[LoneRead]) -> list[str]:
     return [chunk.text for read in reads for chunk in read.chunks]
