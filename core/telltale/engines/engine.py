@@ -9,6 +9,7 @@ from telltale.backends.protocol import BackendError
 from telltale.engines.section import Options, SectionResult
 from telltale.engines.whole_text import assemble
 from telltale.errors import TelltaleError
+from telltale.facts.contradictions import Contradiction
 from telltale.limits import check_text
 from telltale.report import Backend, Report
 from telltale.taxonomy import Kind, Tic
@@ -42,6 +43,10 @@ class Engine(ABC):
     def detect_kind(self, sections: Sequence[Section]) -> Kind | None:
         return None
 
+    def confirm(self, parsed: ParsedText, results: Sequence[SectionResult]) -> Sequence[Contradiction]:
+        """Those of the ledger's doubtful contradictions that the engine can vouch for."""
+        return ()
+
     def parse(self, text: str, kind: Kind | None, stretches: Sequence[Stretch] = ()) -> ParsedText:
         """With the kind that is given, or else the one that its layout or its words show."""
         parsed = parse(check_text(text), kind, stretches)
@@ -62,7 +67,7 @@ class Engine(ABC):
         for share, results in self.read(parsed.sections, Options(parsed.kind, explain, tuple(own_phrases))):
             if on_progress and share < 1:
                 on_progress(Progress(share, partial(assemble, parsed, results, self.backend)))
-        return assemble(parsed, results, self.backend)
+        return self._report(parsed, results, explain)
 
     def analyze_all(
         self, texts: Iterable[str], *, kind: Kind | None = None, explain: bool = True
@@ -77,6 +82,9 @@ class Engine(ABC):
 
     def close(self) -> None:  # noqa: B027 (most engines hold nothing to release)
         """End any work at once and release what the engine holds, for good. Another thread may call this."""
+
+    def _report(self, parsed: ParsedText, results: Sequence[SectionResult], explain: bool) -> Report:
+        return assemble(parsed, results, self.backend, self.confirm(parsed, results) if explain else ())
 
     def _outcome(self, text: str, kind: Kind | None, explain: bool) -> Report | TelltaleError:
         try:

@@ -111,13 +111,12 @@ def test_the_same_text_is_not_put_to_the_model_twice(deep, model):
 
 
 @pytest.mark.parametrize("stop", [".", ""])
-def test_a_text_past_the_context_is_all_read_and_says_what_was_not_compared(deep, model, stop):
+def test_a_text_past_the_context_is_all_read(deep, model, stop):
     model.context_size = 2048
     filler = " ".join(f"I walked to gate{number} and then I came home again{stop}" for number in range(600))
     report = deep.analyze(f"I never met Dana. {filler} Dana and I had lunch weekly.")
     seen = set(" ".join(prompt.user for prompt in model.prompts).split())
     assert seen >= set(report.text.split())
-    assert "not_compared" in codes(report)
 
 
 def test_a_finding_in_a_later_window_has_the_offsets_of_the_whole_text(deep, model):

@@ -93,6 +93,20 @@ def test_a_model_that_sees_conflicts_everywhere_is_not_believed(combined, model,
     assert "no_conflicts" in codes(report)
 
 
+@pytest.mark.parametrize("agrees", [True, False])
+def test_a_distant_pair_that_the_ledger_doubts_is_marked_if_the_model_confirms_it(combined, model, engine, agrees):
+    first, second = "I lead a team of nine.", "All twelve of my engineers met their targets."
+    filler = "\n\n".join(f"I walked to gate{number} and then I came home again." for number in range(250))
+    text = f"{first}\n\n{filler}\n\nThe firm expanded. {second}"
+    believe(model, *[f"{first}\n…\n{second}"] * agrees)
+    assert not any(each.related for each in engine.analyze(text).findings)
+    for report in (combined.analyze(text), *combined.analyze_all([text])):
+        assert [(each.quote, each.source) for each in report.findings if each.related] == [
+            (first, "llm"),
+            (second, "llm"),
+        ] * agrees
+
+
 def test_a_trained_model_and_one_asked_for_verdicts_only_give_their_own(combined, model, engine, tmp_path):
     assert combined.analyze(LETTER, explain=False).verdicts[Form.INTER_TEXTUAL].label is Label.PICARO
     model.manifest = write_manifest(tmp_path, PromptSet(bundled_prompts().forms))

@@ -9,18 +9,22 @@ from itertools import chain, islice
 
 from telltale.backends.protocol import BackendError, LanguageModel, stopped
 from telltale.engines.builtin.engine import BuiltinEngine
+from telltale.engines.comparison import compare
 from telltale.engines.engine import Engine
 from telltale.engines.llm import grounding
 from telltale.engines.llm.alone import LoneRead, run_stages
 from telltale.engines.llm.combined import CombinedRead
 from telltale.engines.llm.prompter import Prompter
 from telltale.engines.section import Options, SectionResult
-from telltale.engines.whole_text import assemble
 from telltale.errors import TelltaleError
+from telltale.facts.contradictions import Contradiction
 from telltale.limits import check_text
 from telltale.report import Backend, Report
 from telltale.taxonomy import Kind
-from telltale.text.parsed import Section
+from telltale.text.parsed import ParsedText, Section
+from telltale.text.ranges import hull
+
+_MOST_CANDIDATES = 60
 
 DeepRead = CombinedRead | LoneRead
 Outcomes = Sequence[Report | TelltaleError]
@@ -54,6 +58,14 @@ class LLMEngine(Engine):
                 if (share := (number + done) / len(reads)) < 1:
                     yield share, [replace(each.result, caveats=frozenset({"unfinished"})) for each in reads]
         yield 1, _finished(reads)
+
+    def confirm(self, parsed: ParsedText, results: Sequence[SectionResult]) -> Sequence[Contradiction]:
+        prompter, doubtful = self._prepared()[0], [each for each in compare(parsed, results) if each.doubt]
+        return [
+            replace(each, confidence=None, source="llm")
+            for each in doubtful[:_MOST_CANDIDATES]
+            if prompter.tells_conflicts and prompter.confirms(*_statements(parsed, each))
+        ]
 
     def analyze_all(
         self, texts: Iterable[str], *, kind: Kind | None = None, explain: bool = True
@@ -92,11 +104,11 @@ class LLMEngine(Engine):
             lone = [read for read in reads if isinstance(read, LoneRead)]  # Only these ask the same of every text.
             batches = (run_stages(lone[start : start + size]) for start in range(0, len(lone), size))
             deque(chain(*(batches if lone else (read.stages() for read in reads))), maxlen=0)
+            return [self._report(each, _finished(own), explain) for each, own in zip(parsed, by_text, strict=True)]
         except BackendError:
             raise
         except TelltaleError as error:
             return [self._outcome(text, kind, explain) for text in texts] if len(texts) > 1 else [error]
-        return [assemble(each, _finished(own), self.backend) for each, own in zip(parsed, by_text, strict=True)]
 
     def _reads(self, sections: Sequence[Section], options: Options) -> list[DeepRead]:
         prompter, builtin = self._prepared()
@@ -121,5 +133,15 @@ class LLMEngine(Engine):
 
 
 def _finished(reads: Sequence[DeepRead]) -> list[SectionResult]:
-    in_pieces = {"not_compared"} if sum(len(each.chunks) for each in reads) > 1 else set()
-    return [replace(each.result, caveats=frozenset(each.caveats | in_pieces)) for each in reads]
+    return [replace(each.result, caveats=each.result.caveats | each.caveats) for each in reads]
+
+
+def _statements(parsed: ParsedText, contradiction: Contradiction) -> tuple[str, str]:
+    """The whole sentence of each half. One that holds both is cut between them."""
+    sections, spans = [parsed.places[half.section].section for half in contradiction.halves], []
+    for section, half in zip(sections, contradiction.halves, strict=True):
+        spans.append(hull([half.range, *(each.range for each in section.sentences if each.range.overlaps(half.range))]))
+    (first, second), (one, other) = contradiction.halves, spans
+    if first.section == second.section and one == other:
+        one, other = one._replace(end=second.range.start), other._replace(start=second.range.start)
+    return one.of(sections[0].prose), other.of(sections[1].prose)
