@@ -5,7 +5,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
-from logging import getLogger
 from typing import Any
 
 from transformers.utils import logging
@@ -31,7 +30,6 @@ def launch(run: Run, *, force: bool = False) -> dict[str, Any] | None:
     """The results. Any process but the first only helps to train, and has none."""
     logging.disable_progress_bar()
     warnings.filterwarnings("ignore", module="bitsandbytes|peft")  # They remark on every layer at every step.
-    getLogger("bitsandbytes").setLevel("ERROR")
     if not leads():
         train_all(run, {})
         return None

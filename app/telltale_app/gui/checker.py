@@ -87,10 +87,10 @@ class Checker(QObject):
         text, kind = self._editor.text(), self.decisions.kind
         stretches = self._editor.stretches.of(text)
         if self._selection is None:
-            return Subject(text, kind, stretches)
+            return Subject(text, kind, stretches, self._store.now.own_phrases)
         chosen = Range(*map(Offsets(text).from_qt, (self._selection.selectionStart(), self._selection.selectionEnd())))
         inside = [Stretch(role, Excerpt([chosen]).inside(*span)) for role, span in stretches if span.overlaps(chosen)]
-        return Subject(chosen.of(text), kind, inside)
+        return Subject(chosen.of(text), kind, inside, self._store.now.own_phrases)
 
     def warm_up(self) -> None:
         self._task.start(lambda _: self.live.engine())
@@ -99,13 +99,13 @@ class Checker(QObject):
         self._pause.stop()
         if self._selection and not selected_text(self._selection).strip():
             self._selection = None
-        subject, own_phrases = self.subject(), self._store.now.own_phrases
+        subject = self.subject()
         self._text, self.is_current = subject.text, False
         if self._text.strip():
             self._has_text = True
             if self._share < 1:
-                self._rules_task.start(lambda _: self.live.by_rules(subject, own_phrases), self._take_rules)
-            work = partial(self.live.run, subject, own_phrases)
+                self._rules_task.start(lambda _: self.live.by_rules(subject), self._take_rules)
+            work = partial(self.live.run, subject)
             self._task.start(work, lambda report: self._take_builtin(Interim(1, report)))
         else:
             self._forget_text()

@@ -93,7 +93,8 @@ class ModelStore:
     def manifest(self, served_as: str) -> Path | None:
         """That of the model which a server calls by its name here, or by its file's."""
         wanted = PureWindowsPath(served_as).name.lower().removesuffix(":latest").removesuffix(".gguf")
-        named = (each.path for each in self.models() if wanted in (each.name.lower(), each.path.stem.lower()))
+        named = [each.path for each in self.models() if wanted in (each.name.lower(), each.path.stem.lower())]
+        named += [SHIPPED_ADAPTER] if wanted == SHIPPED_ADAPTER.name else []
         return next(filter(Path.is_file, map(manifest_path, named)), None)
 
     def download(self, name: str, on_transfer: OnTransfer) -> StoredModel:

@@ -1,3 +1,4 @@
+import json
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from keyring.errors import NoKeyringError
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QLabel, QLineEdit, QWidget
 
+from telltale import Form
 from telltale.backends.local.hosted import HostedModel
 from telltale.endpoints import OPENAI_MODEL, Endpoint
 
@@ -320,6 +322,16 @@ def test_a_missing_backend_is_installed_from_the_dialog_and_none_that_needs_a_co
     user.see("Downloading accelerate")
     arrived.set()
     user.until(lambda: user.control("Use this model"))
+
+
+def test_the_tuned_models_scores_stand_beside_the_built_in_engines(user, monkeypatch, tmp_path):
+    (folder := tmp_path / "telltale-lora").mkdir()
+    scores = {form: {"value": 11.2 * number} for number, form in enumerate(Form, 1)}
+    (folder / "scores.json").write_text(json.dumps({"domain_mean": scores}))
+    monkeypatch.setattr("telltale_app.gui.deep_read.offers.SHIPPED_ADAPTER", folder)
+    user.press("Deep read")
+    user.select("telltale-lora")
+    user.see("Persona\ntelltale-lora\n11\n22\n34\nBuilt-in\n")
 
 
 def test_a_desktop_bundle_offers_no_installation(user, monkeypatch):

@@ -34,6 +34,7 @@ class ChosenEngine:
             subject.text,
             kind=subject.kind,
             stretches=subject.stretches,
+            own_phrases=subject.own_phrases,
             on_progress=lambda done: tell(Interim(done.share, done.report())),
         )
 

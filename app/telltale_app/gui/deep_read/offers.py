@@ -54,7 +54,8 @@ def offers(found: Sequence["FoundModel"], stored: Sequence[StoredModel]) -> list
     openai = Offer(
         Choice("openai", OPENAI_MODEL, OPENAI_URL), OPENAI_MODEL, "OpenAI", "Needs a key", say("set_up.openai")
     )
-    return [*map(_served, found), *ggufs, *_weights(), openai]
+    served = sorted(map(_served, found), key=lambda each: each.choice.destination is not None)
+    return [*served, *ggufs, *_weights(), openai]
 
 
 def measured(offer: Offer) -> dict[str, list[str]]:
@@ -83,7 +84,10 @@ def _gguf(model: StoredModel) -> Offer:
         details = say("set_up.gguf", note=entry.note, host=urlsplit(entry.url).hostname, licence=entry.licence, **sizes)
         details += "" if entry.measured else f" {say('set_up.unmeasured')}"
     step = {State.READY: Step.USE, State.ABSENT: Step.DOWNLOAD, State.PARTIAL: Step.RESUME}.get(model.state)
-    return Offer(Choice("llama", model.name), model.title, _HERE, model.status.capitalize(), details, step, model)
+    folder = SHIPPED_ADAPTER if model.name == SHIPPED_ADAPTER.name else None
+    return Offer(
+        Choice("llama", model.name), model.title, _HERE, model.status.capitalize(), details, step, model, folder
+    )
 
 
 def _weights() -> Iterator[Offer]:

@@ -116,7 +116,7 @@ class SetUpDialog(Sheet):
         self._table.setHeaderLabels(["Model", "Where", "State"])
         self._table.setRootIsDecorated(False)
         self._table.setAllColumnsShowFocus(True)
-        self._table.setFixedHeight(12 * line)
+        self._table.setFixedHeight(16 * line)
         self._table.header().setStretchLastSection(False)
         self._table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)

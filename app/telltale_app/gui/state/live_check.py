@@ -26,6 +26,7 @@ class Subject:
     text: str
     kind: Kind | None = None
     stretches: Sequence[Stretch] = ()
+    own_phrases: Sequence[tuple[str, Tic]] = ()
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,12 @@ class LiveCheck:
             self._engine = self._engine or BuiltinEngine.load()
             return self._engine
 
-    def by_rules(self, subject: Subject, own_phrases: Sequence[tuple[str, Tic]]) -> Report:
+    def by_rules(self, subject: Subject) -> Report:
         """What can be marked without waiting for the model."""
         analyze = RulesEngine().analyze
-        return analyze(subject.text, kind=subject.kind, stretches=subject.stretches, own_phrases=own_phrases)
+        return analyze(subject.text, kind=subject.kind, stretches=subject.stretches, own_phrases=subject.own_phrases)
 
-    def run(self, subject: Subject, own_phrases: Sequence[tuple[str, Tic]], tell: Tell) -> Report:
+    def run(self, subject: Subject, tell: Tell) -> Report:
         due = time.monotonic() + _SECONDS_TO_FIRST_PARTIAL_REPORT
 
         def on_progress(progress: Progress) -> None:
@@ -70,6 +71,6 @@ class LiveCheck:
             subject.text,
             kind=subject.kind,
             stretches=subject.stretches,
-            own_phrases=own_phrases,
+            own_phrases=subject.own_phrases,
             on_progress=on_progress,
         )
