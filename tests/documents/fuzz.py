@@ -95,7 +95,8 @@ def rearranged(xml, draws):
         one, other = draws.choices(elements, k=2)
         match draws.randrange(3):
             case 0:
-                one.extend(deepcopy(other) for _ in range(draws.choice([1, 1, 300])))
+                copies = draws.choice([1, 1, 300]) if sum(1 for _ in other.iter()) < 50 else 1
+                one.extend([deepcopy(other) for _ in range(copies)])
             case 1:
                 one.tag = other.tag
             case 2:
