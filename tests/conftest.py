@@ -29,6 +29,16 @@ def engine():
 
 
 @pytest.fixture(scope="session")
+def timid():
+    """A cover letter with marks that have fixes, and one that has only a question."""
+    return (
+        "Dear Zoë,\n\n"
+        "Sorry to bother you. I just wanted to apply for the post of buyer. I place forty orders a day.\n\n"
+        "I don’t remember the name of my first supplier. I can start in June.\n"
+    )
+
+
+@pytest.fixture(scope="session")
 def weights():
     """The folder of a real small model."""
     return _SMALL_MODEL["weights"]()

@@ -33,7 +33,7 @@ def check(suffix, source):
         report = engine.analyze(document.text, stretches=document.stretches)
         to_html(report, title="")
         with contextlib.redirect_stdout(io.StringIO()):
-            to_terminal(report, None)
+            to_terminal(report)
 
     return work
 

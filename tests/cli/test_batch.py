@@ -51,6 +51,26 @@ def test_no_cell_becomes_a_formula(batch, text):
     assert row["id"] == row["text"] == f"'{text}"
 
 
+def test_results_are_saved_in_the_format_that_their_name_asks_for(batch, tmp_path, timid):
+    rows, options = [{"text": timid}], ("--kind", "cover_letter", "--output")
+    assert (
+        batch(rows, *options, str(tmp_path / "a.csv")) == batch(rows, *options, str(tmp_path / "a.txt")) == (0, "", "")
+    )
+    (row,), report = cells((tmp_path / "a.csv").read_bytes().decode()), json.loads((tmp_path / "a.txt").read_text())
+    assert (row["readiness"], row["summary"]) == (report["summary"]["readiness"], report["summary"]["explanation"])
+    assert (row["kind"], row["apology"]) == ("cover_letter", "1")
+    assert "apology: “Sorry to bother you”" in row["habits"]
+    assert row["questions"].endswith("?")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("rows.jsonl", "being checked"), ("a.xlsx", ".csv"), ("no/a.csv", "saved")]
+)
+def test_an_output_that_cannot_be_used_is_refused(batch, tmp_path, name, cause):
+    status, _, err = batch([{"text": "One."}], "--output", str(tmp_path / name))
+    assert (status, cause in err, (tmp_path / "rows.jsonl").read_text()) == (2, True, '{"text": "One."}')
+
+
 def test_a_terminal_sees_progress(batch, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "Rows checked: 2" in batch([{"text": "One."}, {"text": "Two."}])[2]

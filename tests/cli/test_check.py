@@ -33,6 +33,21 @@ def test_the_terminal_shows_the_text_with_its_findings(capsys):
     assert "1. Hedging “I guess”" in shown
 
 
+def test_the_terminal_gives_the_answer_first_and_a_way_out_of_each_mark(folder, capsys, timid):
+    (folder / "letter.txt").write_text(timid, encoding="utf-8")
+    assert main(["check", "letter.txt", "--kind", "cover_letter"]) == 0
+    shown = capsys.readouterr().out
+    order = [
+        "NEEDS A",
+        "Start here",
+        "[Sorry to bother you]¹",
+        "Fix: Cut “Sorry to bother you”",
+        "Ask yourself",
+        "WORDING",
+    ]
+    assert sorted(order, key=shown.index) == order
+
+
 def test_an_analyst_sees_which_speaker_of_a_debate_hedges(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
     assert main(["check", "debate.txt", "--kind", "transcript"]) == 0
@@ -104,12 +119,12 @@ def test_options_that_do_not_fit_together_are_refused(folder, capsys, options):
     assert not (folder / "a.html").exists()
 
 
-def test_neither_command_imports_qt(folder):
+def test_no_command_imports_qt(folder):
     (folder / "a.csv").write_text("text\nI guess.")
     program = """
 import sys
 from telltale_app.cli import main
-assert main(["check", "soup.txt"]) == main(["batch", "a.csv"]) == 0
+assert main(["check", "soup.txt"]) == main(["fix", "soup.txt"]) == main(["batch", "a.csv"]) == 0
 assert not [name for name in sys.modules if name.startswith(("PySide6", "shiboken6"))]
 """
     subprocess.run([sys.executable, "-c", program], check=True, stdout=subprocess.DEVNULL)

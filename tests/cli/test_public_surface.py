@@ -35,7 +35,8 @@ ENGINE_FLAGS = "--backend --model --base-url --context-size --manifest --alone -
 COMMANDS = {
     "": "--version",
     "check": f"--format text json html docx --output {ENGINE_FLAGS}",
-    "batch": f"--text-column --format json csv {ENGINE_FLAGS}",
+    "batch": f"--text-column --format json csv --output {ENGINE_FLAGS}",
+    "fix": f"--diff --output {ENGINE_FLAGS}",
     "models": "--name list download add remove",
 }
 
@@ -75,5 +76,5 @@ def test_a_table_of_results_keeps_its_columns():
     assert " ".join(COLUMNS) == (
         "id intra_narrational intra_narrational_confidence inter_narrational inter_narrational_confidence "
         f"inter_textual inter_textual_confidence words tics tics_per_100_words {ENUMS['Tic']} "
-        "findings notices error text"
+        f"findings notices error text readiness summary priorities kind {ENUMS['Habit']} habits strengths questions"
     )

@@ -10,11 +10,11 @@ from docx.oxml.ns import qn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from telltale import Finding, Tic
+from telltale import Finding, Fix, Kind, Tic
 from telltale.coach.fixes import applied
 from telltale.documents import read_document
 from telltale.exports.diff import MARK, edits
-from telltale.exports.docx import corrected_copy, with_comments
+from telltale.exports.docx import corrected_copy, with_comments, with_tracked_changes
 
 WORDS = st.sampled_from(["I ", "guess", " so. ", "a", "🍕", " ", "é&amp;"])
 LEAVES = WORDS.map('<w:t xml:space="preserve">{}</w:t>'.format) | st.sampled_from(
@@ -151,10 +151,59 @@ def test_comments_go_on_the_edited_text_and_leave_its_formatting(letter, engine)
     report = engine.analyze(text_in(letter).replace("I liked it.", "I don't remember why."))
     copy = with_comments(report, original=letter, dismissed=2)
     (_, summary), *comments = comments_in(copy)
-    assert [words for words, _ in comments] == [finding.quote for finding in report.findings]
-    assert ("I guess", f"Hedging. {report.findings[0].explanation}") in comments
+    assert [words for words, _ in comments] == [each.quote for each in (*report.marks, *report.strengths)]
+    assert comments[0][1].startswith(f"Hedging. {report.findings[0].explanation}")
     assert "2 findings were dismissed" in summary
     assert looks(copy) == [HEADING, BODY, ("Quote", "I don't remember why."), BULLET]
+
+
+def test_comments_open_with_the_answer_and_give_a_way_out(engine, timid):
+    report = engine.analyze(timid, kind=Kind.COVER_LETTER)
+    (_, summary), *comments = comments_in(with_comments(report))
+    assert report.summary.explanation in summary.splitlines()[0]
+    assert dict(comments)["Sorry to bother you"].endswith("Fix: Cut “Sorry to bother you”.")
+    assert dict(comments)["I don’t remember"].endswith("?")
+
+
+def rejected(data):
+    """The file with Telltale's tracked changes taken back."""
+    word = docx.Document(io.BytesIO(data))
+    for change in word.element.xpath("//*[@w:author='Telltale']"):
+        for run in list(change) if change.tag == qn("w:del") else ():
+            change.addprevious(run)
+        change.getparent().remove(change)
+    for leaf in list(word.element.iter(qn("w:delText"))):
+        leaf.tag = qn("w:t")
+    word.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@settings(max_examples=100)
+@given(BODIES, st.data())
+def test_tracked_fixes_can_be_accepted_or_rejected(word_file, body, data):
+    text = text_in(original := word_file(body + LAST))
+    cuts = sorted(data.draw(st.sets(st.integers(0, len(text)), max_size=6)))
+    spans = [
+        (start, end)
+        for start, end in zip(cuts[::2], cuts[1::2], strict=False)
+        if "\n\n" not in text[max(start - 1, 0) : end + 1]
+    ]
+    fixes = [Fix(*span, data.draw(st.sampled_from(["", "We ", f"{text[slice(*span)]}!"]))) for span in spans]
+    copy = with_tracked_changes(text, fixes, original=original)
+    assert text_in(copy).split() == applied(text, fixes).split()
+    assert text_in(rejected(copy)) == text
+    assert not docx.Document(io.BytesIO(copy)).element.xpath("//w:ins/w:ins")
+
+
+def test_a_tracked_fix_keeps_the_format_and_takes_an_emptied_paragraph_with_it(letter):
+    text = text_in(letter)
+    guess, quote = text.index("I guess I led the"), text.index("I liked it.")
+    fixes = [Fix(guess, guess + len("I guess I led t"), "T"), Fix(quote, text.index("I can"), "")]
+    copy = with_tracked_changes(text, fixes, original=letter)
+    word = docx.Document(io.BytesIO(copy)).element
+    assert word.xpath("//w:ins/w:r[w:rPr/w:b]/w:t/text()") == ["T"]
+    assert word.xpath("//w:pPr[w:rPr/w:del]/w:pStyle/@w:val") == ["Quote"]
+    assert looks(rejected(copy)) == [HEADING, BODY, QUOTE, BULLET]
 
 
 def test_comments_already_in_the_file_are_kept(letter, engine):
@@ -172,7 +221,8 @@ def test_overlapping_comments_cover_exactly_their_words_in_any_text(engine, piec
     findings = tuple(Finding(Tic.HEDGING, start, end, text[start:end], "Why.") for start, end in spans)
     copy = with_comments(replace(engine.analyze("Fine."), text=text, findings=findings))
     shown = str.maketrans({"\r": "", "\n": "", "\x1b": " ", "\ud83c": "\ufffd"})
-    assert [words for words, _ in comments_in(copy)[1:]] == [each.quote.translate(shown) for each in findings]
+    in_order = sorted(findings, key=lambda each: (each.start, each.end))
+    assert [words for words, _ in comments_in(copy)[1:]] == [each.quote.translate(shown) for each in in_order]
 
 
 @given(st.integers(), st.integers(1, 60))

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from telltale import Finding, Kind, Tic
+from telltale import Finding, Kind, Quotation, Tic
 from telltale.exports.html import to_html
+from telltale.taxonomy import Family
 
 STYLE = (files("telltale_resources") / "export" / "report.css").read_text(encoding="utf-8")
 
@@ -18,9 +19,25 @@ def page(report, **options):
 
 
 def test_each_finding_is_marked_and_named(engine):
-    shown = page(engine.analyze("🍕 Great crust, I guess.\r\n\r\nI don't remember the price."), kind=Kind.REVIEW)
+    shown = page(engine.analyze("🍕 Great crust, I guess.\r\n\r\nI don't remember the price."))
     assert [mark.text() for mark in shown.css(".prose mark")] == ["I guess", "I don't remember"]
     assert [name.text() for name in shown.css(".notes b")] == ["1. Hedging.", "2. Memory gap."]
+
+
+def test_the_answer_leads_and_each_mark_shows_its_way_out(engine, timid):
+    report = engine.analyze(timid, kind=Kind.COVER_LETTER)
+    start = timid.index("forty orders")
+    shown = page(replace(report, strengths=(Quotation(start, start + 12, "forty orders"),)))
+    assert report.summary.explanation in shown.css_first("main > :first-child").text()
+    assert all(shown.css(link.attributes["href"]) for link in shown.css(".answer a"))
+    assert shown.css_first(".notes .underselling del").text() == "Sorry to bother you."
+    assert next(mark.question for mark in report.marks if mark.question) in shown.css(".notes")[-1].text()
+    assert shown.css_first(".prose .strength").text() == "forty orders"
+
+
+def test_a_storys_verdicts_lead(engine, timid):
+    shown = page(engine.analyze(timid, kind=Kind.FICTION))
+    assert [each.attributes["class"] for each in shown.css(".answer, .cards, .passage")][:2] == ["cards", "passage"]
 
 
 def test_the_writers_and_the_models_words_stay_text(engine):
@@ -56,8 +73,8 @@ def test_no_words_or_findings_are_lost_where_findings_overlap(engine, middle, da
     assert " ".join(paragraph.text() for paragraph in shown.css(".prose")).split() == text.split()
 
 
-def test_no_two_tics_share_a_line_style():
-    assert len({re.search(rf"\.{tic} {{.*--line: (.*);", STYLE)[1] for tic in Tic}) == len(Tic)
+def test_no_two_families_share_a_line_style():
+    assert len({re.search(rf"\.{each} {{.*--line: (.*);", STYLE)[1] for each in Family}) == len(Family)
 
 
 @pytest.mark.parametrize("theme", re.findall(r":root {([^}]*--ink[^}]*)}", STYLE), ids=["light", "dark"])

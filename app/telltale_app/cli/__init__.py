@@ -9,10 +9,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from telltale import TelltaleError
-from telltale_app.cli import batch, check, models
+from telltale_app.cli import batch, check, fix, models
 from telltale_app.cli.options import FAILED, Parser, complain
 
-_COMMANDS = {"check": check, "batch": batch, "models": models}
+_COMMANDS = {"check": check, "fix": fix, "batch": batch, "models": models}
 _INTERRUPTED = 130
 
 

@@ -6,19 +6,21 @@ import csv
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, tee
 from pathlib import Path
+from typing import BinaryIO
 
 from telltale import Report, TelltaleError
 from telltale.engines.engine import Engine
 from telltale.exports.csv import COLUMNS, to_row
 from telltale.tables import Row, read_rows
-from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of
+from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of, spare_input
 
 EXAMPLES = """examples:
   telltale batch reviews.jsonl --kind review > reports.jsonl
-  telltale batch survey.xlsx --text-column Comment --format csv > results.csv"""
+  telltale batch survey.xlsx --text-column Comment --output results.csv"""
 
 Result = Report | TelltaleError
 Writer = Callable[[Row, Result], object]
@@ -29,23 +31,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", type=Path, metavar="FILE", help="a .jsonl, .csv, .tsv or .xlsx file, with a text per row"
     )
     parser.add_argument("--text-column", default="text", metavar="NAME", help="the column to check (default: text)")
-    parser.add_argument("--format", choices=_WRITERS, default="json", help="json is one report per line")
+    parser.add_argument("--format", choices=_WRITERS, help="json (the default) is one report per line")
+    parser.add_argument(
+        "--output", type=Path, metavar="FILE", help="where to save the results; a .csv gets that format"
+    )
     add_engine_options(parser)
 
 
 def run(options: argparse.Namespace) -> int:
+    suffix = options.output.suffix.lower() if options.output else ""
+    if suffix == ".xlsx":
+        raise TelltaleError("usage", "Results cannot be saved as .xlsx. End --output in .csv, which Excel opens.")
+    spare_input(options.file, options.output)
     rows = read_rows(options.file, options.text_column)
     first = next(rows)  # A bad file is refused before a model takes time to load.
     failures = 0
-    with engine_of(options) as engine:
-        write = _WRITERS[options.format]()
+    with engine_of(options) as engine, _opened(options.output) as out:
+        write = _WRITERS[options.format or ("csv" if suffix == ".csv" else "json")](out)
         for row, result in _counted(_results(engine, chain([first], rows), options)):
             write(row, result)
-            sys.stdout.flush()
+            out.flush()
             if isinstance(result, TelltaleError):
                 complain(f"row {row.id}: {result}")
                 failures += 1
     return FAILED if failures else 0
+
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[BinaryIO]:
+    """Written as the rows come, so that a run which is stopped keeps what it has done."""
+    if output is None:
+        yield sys.stdout.buffer
+        return
+    try:
+        with output.open("wb") as file:
+            yield file
+    except OSError as error:
+        raise TelltaleError("unwritable", f"{output} could not be saved: {error.strerror}.") from error
 
 
 def _results(engine: Engine, rows: Iterable[Row], options: argparse.Namespace) -> Iterator[tuple[Row, Result]]:
@@ -69,19 +91,20 @@ def _counted(results: Iterable[tuple[Row, Result]]) -> Iterator[tuple[Row, Resul
     print(file=sys.stderr)
 
 
-def _json_writer() -> Writer:
+def _json_writer(out: BinaryIO) -> Writer:
     def write(row: Row, result: Result) -> None:
         if isinstance(result, TelltaleError):
-            print(json.dumps({"id": row.id, "error": {"code": result.code, "message": result.message}}))
+            fields = {"id": row.id, "error": {"code": result.code, "message": result.message}}
         else:
-            print(json.dumps(replace(result, id=row.id).to_dict()))
+            fields = replace(result, id=row.id).to_dict()
+        out.write(f"{json.dumps(fields)}\n".encode())
 
     return write
 
 
-def _csv_writer() -> Writer:
+def _csv_writer(out: BinaryIO) -> Writer:
     # Written as bytes, so that Windows changes no line end in a text. Without the mark, Excel does not assume UTF-8.
-    table = csv.DictWriter(codecs.getwriter("utf-8-sig")(sys.stdout.buffer, "backslashreplace"), COLUMNS)
+    table = csv.DictWriter(codecs.getwriter("utf-8-sig")(out, "backslashreplace"), COLUMNS)
     table.writeheader()
     return lambda row, result: table.writerow(to_row(row.id, row.text, result))
 

@@ -1,10 +1,8 @@
-"""Check files, and show each with its tics and verdicts."""
+"""Check files, and say whether each is ready, with its marks and verdicts."""
 
 import argparse
 import json
-import os
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from telltale.documents import SUFFIXES, Document, open_document, read_document
 from telltale.documents.faults import naming
 from telltale.engines.engine import Engine
 from telltale.storage import write_atomically
-from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of
+from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of, spare_input
 
 EXAMPLES = f"""files: {" ".join(SUFFIXES)}
 
@@ -39,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
     with engine_of(options) as engine:
         for name in options.files:
             try:
-                _check(name, engine, options)
+                _put_out(*checked(name, engine, options), options)
             except TelltaleError as error:
                 complain(error)
                 status = FAILED
@@ -53,20 +51,16 @@ def _check_output(options: argparse.Namespace) -> None:
         return
     if len(options.files) > 1:
         raise TelltaleError("usage", "--output saves the report on one file. Check the files one at a time.")
-    with suppress(OSError):  # One of the two does not exist.
-        source = os.fstat(sys.stdin.fileno()) if options.files == ["-"] else Path(options.files[0]).stat()
-        if os.path.samestat(source, options.output.stat()):
-            raise TelltaleError("usage", f"{options.output} is the file being checked. Give --output another name.")
+    spare_input(options.files[0], options.output)
 
 
-def _check(name: str, engine: Engine, options: argparse.Namespace) -> None:
+def checked(name: str, engine: Engine, options: argparse.Namespace) -> tuple[Document, Report]:
     document = _read(name)
     with naming(name):
         report = engine.analyze(
             document.text, kind=options.kind, explain=not options.no_explain, stretches=document.stretches
         )
-    report = replace(report, id=name, notices=(*report.notices, *document.notices))
-    _put_out(report, document, options)
+    return document, replace(report, id=name, notices=(*report.notices, *document.notices))
 
 
 def _read(name: str) -> Document:
@@ -76,7 +70,7 @@ def _read(name: str) -> Document:
         return read_document(sys.stdin.buffer)
 
 
-def _put_out(report: Report, document: Document, options: argparse.Namespace) -> None:
+def _put_out(document: Document, report: Report, options: argparse.Namespace) -> None:
     # Each format has its own library, and this module is loaded whenever the window opens.
     match options.format:
         case "json":
@@ -84,13 +78,13 @@ def _put_out(report: Report, document: Document, options: argparse.Namespace) ->
         case "text":
             from telltale_app.cli.terminal import show
 
-            show(report, options.kind)
+            show(report)
         case "html":
             from telltale.exports.html import to_html
 
             title = "Standard input" if report.id == "-" else Path(str(report.id)).name
-            write_atomically(options.output, to_html(report, title=title, kind=options.kind))
+            write_atomically(options.output, to_html(report, title=title))
         case "docx":
             from telltale.exports.docx import with_comments
 
-            write_atomically(options.output, with_comments(report, original=document.original_docx, kind=options.kind))
+            write_atomically(options.output, with_comments(report, original=document.original_docx))

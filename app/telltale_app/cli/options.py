@@ -1,9 +1,11 @@
-"""What the commands share: their engine options, and how they report a fault."""
+"""What the commands share: their options, and how they report a fault."""
 
 import argparse
+import os
 import re
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import NoReturn
 
 from telltale import Kind, TelltaleError
@@ -44,6 +46,14 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
 def engine_of(options: argparse.Namespace) -> closing[Engine]:
     more = {name: getattr(options, name) for name in ("alone", "context_size", "manifest")}
     return closing(open_engine(options.backend, options.model, options.base_url, **more))
+
+
+def spare_input(name: str | Path, output: Path | None) -> None:
+    """Refuse an output that is the input under any name."""
+    with suppress(OSError):  # One of the two does not exist.
+        source = os.fstat(sys.stdin.fileno()) if name == "-" else Path(name).stat()
+        if output and os.path.samestat(source, output.stat()):
+            raise TelltaleError("usage", f"{output} is the file being checked. Give --output another name.")
 
 
 def complain(problem: object) -> None:

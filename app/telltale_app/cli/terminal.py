@@ -1,6 +1,6 @@
 """A report for a person at a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -8,66 +8,96 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from telltale import Form, Kind, Label, Report, Tic
+from telltale import Fix, Form, Label, Readiness, Report
+from telltale.coach.difference import Difference
+from telltale.exports import contents
+from telltale.exports.contents import Note
 from telltale.report import narrowed
-from telltale.wording import density, headline, quoted, say
+from telltale.taxonomy import Family
+from telltale.wording import headline, quoted, say
 from telltale_app.cli.options import printable
 
-_COLOURS = {
-    Tic.HEDGING: "yellow",
-    Tic.SELECTIVE_MEMORY: "magenta",
-    Tic.ADMISSION_OF_FAULT: "blue",
-    Tic.DEFENSIVE_TONE: "red",
-    Tic.DIGRESSION: "cyan",
-    Tic.INCONSISTENCY: "bright_magenta",
-    Tic.POTENTIAL_DISBELIEF: "green",
-}
+_COLOURS = {Family.DOUBT: "yellow", Family.UNDERSELLING: "magenta", Family.HEAT: "red", Family.DRIFT: "blue"}
+_TONES = {Readiness.READY: "green", Readiness.TOUCH_UP: "yellow", Readiness.REVISE: "red"}
 
 
-def show(report: Report, kind: Kind | None) -> None:
-    console = Console()
-    console.print(_line((str(report.id), "bold"), (f"  {density(report)}\n", "dim")))
-    console.print(_highlighted(report), end="\n\n")
-    for block in (_findings(report), _parts(report, kind), _verdicts(report, kind)):
+def show(report: Report) -> None:
+    console, notes = Console(), contents.notes(report)
+    details = [[_highlighted(report, notes)], _notes(notes), _strengths(report)]
+    verdicts = [_verdicts(report), _parts(report)]
+    for block in (
+        [_line((str(report.id), "bold"), (f"  {contents.overview(report)}", "dim"))],
+        _answer(report, notes),
+        [_line((f"Note: {remark}", "italic")) for remark in contents.remarks(report)],
+        *([*details, *verdicts] if contents.answer(report) else [*verdicts, *details]),
+        [_line((say("unchecked"), "dim"))],
+    ):
         if lines := list(block):
             console.print(*lines, sep="\n")
             console.line()
-    console.print(_line((f"{say('unchecked')}\n", "dim")))
 
 
-def _findings(report: Report) -> Iterator[RenderableType]:
-    for number, finding in enumerate(report.findings, 1):
-        name = say(f"marks.{finding.tic}.name")
-        yield _line((f"{number}. {name} ", f"bold {_COLOURS[finding.tic]}"), (quoted(finding.quote), ""))
-        yield _indented(finding.explanation)
+def show_fixes(text: str, fixes: Sequence[Fix]) -> None:
+    """Each in its sentence, and bracketed as by `git diff --word-diff`, so that it reads without colour too."""
+    console = Console()
+    for fix in (Difference.of(text, each) for each in fixes):
+        removed, added = f"[-{fix.removed}-]" * bool(fix.removed), f"{{+{fix.added}+}}" * bool(fix.added)
+        pieces = (fix.before, ""), (removed, "red"), (added, "green"), (fix.after, "")
+        console.print(_line(*((words.replace("\n", " "), style) for words, style in pieces)), end="\n\n")
 
 
-def _parts(report: Report, kind: Kind | None) -> Iterator[RenderableType]:
+def _answer(report: Report, notes: list[Note]) -> Iterator[RenderableType]:
+    if report.summary and report.summary.readiness:
+        yield _line((say(f"readiness.{report.summary.readiness}").upper(), f"bold {_TONES[report.summary.readiness]}"))
+        yield _line((report.summary.explanation, ""))
+    if first := contents.priorities(report, notes):
+        yield _line((f"\n{say('export.priorities')}", "bold"))
+        yield from (Padding.indent(_title(note), 3) for note in first)
+
+
+def _notes(notes: list[Note]) -> Iterator[RenderableType]:
+    for note in notes:
+        yield _title(note)
+        yield _indented((note.mark.explanation, ""))
+        label, words = note.way_out
+        yield from [_indented((f"{label}: ", "bold"), (words, ""))] * bool(label)
+
+
+def _title(note: Note) -> Text:
+    style = f"bold {_COLOURS[note.mark.name.family]}"
+    return _line((f"{note.number}. {note.name} ", style), (quoted(note.mark.quote), ""))
+
+
+def _strengths(report: Report) -> Iterator[RenderableType]:
+    if report.strengths:
+        yield _line((say("export.strengths"), "bold green"))
+        yield from (_indented((quoted(each.quote), "")) for each in report.strengths)
+
+
+def _parts(report: Report) -> Iterator[RenderableType]:
     if report.parts:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for heading in (say(f"export.by_{report.parts[0].kind}"), *(say(f"forms.{form}.name") for form in Form)):
             table.add_column(heading, overflow="fold")
         for part in report.parts:
             own = narrowed(report, part)
-            table.add_row(_line((part.name, "bold")), *(_line(_headline(own, form, kind)) for form in Form))
+            table.add_row(_line((part.name, "bold")), *(_line(_headline(own, form)) for form in Form))
         yield table
 
 
-def _verdicts(report: Report, kind: Kind | None) -> Iterator[RenderableType]:
-    for notice in report.notices:
-        yield _line((f"Note: {notice.message}\n", "italic"))
+def _verdicts(report: Report) -> Iterator[RenderableType]:
     for form, verdict in report.verdicts.items():
         name = say(f"forms.{form}.name").upper().ljust(14)
         known = verdict.confidence is not None and not report.parts
         sure = f"  {say('export.confidence', share=verdict.confidence)}" if known else ""
-        yield _line((name, "bold"), _headline(report, form, kind), (sure, "dim"))
+        yield _line((name, "bold"), _headline(report, form), (sure, "dim"))
         if verdict.label is not None:
-            yield _indented(verdict.explanation)
+            yield _indented((verdict.explanation, ""))
 
 
-def _headline(report: Report, form: Form, kind: Kind | None) -> tuple[str, str]:
-    style = {None: "dim", Label.NONE: "bold green"}.get(report.verdicts[form].label, "bold yellow")
-    return headline(report, form, kind), style
+def _headline(report: Report, form: Form) -> tuple[str, str]:
+    style = {None: "dim", Label.NONE: "bold"}.get(report.verdicts[form].label, "bold yellow")
+    return headline(report, form, report.kind), style
 
 
 def _line(*pieces: tuple[str, str]) -> Text:
@@ -75,25 +105,24 @@ def _line(*pieces: tuple[str, str]) -> Text:
     return Text.assemble(*((printable(words), style) for words, style in pieces))
 
 
-def _indented(words: str) -> Padding:
-    return Padding.indent(_line((words, "")), 3)
+def _indented(*pieces: tuple[str, str]) -> Padding:
+    return Padding.indent(_line(*pieces), 3)
 
 
-def _highlighted(report: Report) -> Text:
-    """The text with each finding in brackets and numbered, so that it reads without colour too."""
-    source = printable(report.text.rstrip())
-    marks = [
-        mark
-        for number, finding in enumerate(report.findings, 1)
-        for mark in ((finding.start, "[", finding.tic), (finding.end, f"]{_superscript(number)}", finding.tic))
-    ]
-    plain = Text(source)
-    for finding in report.findings:
-        plain.stylize(f"underline {_COLOURS[finding.tic]}", finding.start, finding.end)
-    marks.sort(key=lambda mark: (mark[0], mark[1] == "["))
-    first, *rest = plain.divide([position for position, _, _ in marks])
-    for (_, mark, tic), piece in zip(marks, rest, strict=True):
-        first.append(mark, _COLOURS[tic]).append_text(piece)
+def _highlighted(report: Report, notes: list[Note]) -> Text:
+    """The text with each mark in brackets and numbered, so that it reads without colour too."""
+    plain = Text(printable(report.text.rstrip()))
+    for strength in report.strengths:
+        plain.stylize("green", strength.start, strength.end)
+    brackets = []
+    for number, mark, _, _ in notes:
+        colour = _COLOURS[mark.name.family]
+        plain.stylize(f"underline {colour}", mark.start, mark.end)
+        brackets += [(mark.start, "[", colour), (mark.end, f"]{_superscript(number)}", colour)]
+    brackets.sort(key=lambda bracket: (bracket[0], bracket[1] == "["))
+    first, *rest = plain.divide([position for position, _, _ in brackets])
+    for (_, bracket, colour), piece in zip(brackets, rest, strict=True):
+        first.append(bracket, colour).append_text(piece)
     return first
 
 

@@ -50,7 +50,8 @@ class Difference:
         start, end = sentence_around(text, Range(fix.start, fix.end), neighbours)
         old = _TOKEN.findall(text[start:end])
         new = _TOKEN.findall(text[start : fix.start] + fix.text + text[fix.end : end])
-        head = shared(old, new)
+        # A cut starts where it says, or "I think I left" would seem to lose "think I".
+        head = shared(old, new if fix.text else _TOKEN.findall(text[start : fix.start]))
         tail = shared(old[head:][::-1], new[head:][::-1])
         pieces = old[:head], old[head : len(old) - tail], new[head : len(new) - tail], old[len(old) - tail :]
         return cls(*map("".join, pieces))

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from telltale.errors import TelltaleError
-from telltale.report import Report
-from telltale.taxonomy import Form, Tic
+from telltale.report import Report, Summary
+from telltale.taxonomy import Form, Habit, Tic
 from telltale.wording import quoted
 
 COLUMNS = (
@@ -18,6 +18,15 @@ COLUMNS = (
     "notices",
     "error",
     "text",
+    # New columns go at the end, where they move no other.
+    "readiness",
+    "summary",
+    "priorities",
+    "kind",
+    *map(str, Habit),
+    "habits",
+    "strengths",
+    "questions",
 )
 
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
@@ -40,6 +49,21 @@ def _results(report: Report) -> dict[str, object]:
         **{str(tic): counts[tic] for tic in Tic},
         "findings": "; ".join(f"{finding.tic}: {quoted(finding.quote)}" for finding in report.findings),
         "notices": " ".join(notice.code for notice in report.notices),
+        **_coaching(report),
+    }
+
+
+def _coaching(report: Report) -> dict[str, object]:
+    summary, counts = report.summary or Summary(None, ""), Counter(mark.habit for mark in report.habits)
+    return {
+        "readiness": summary.readiness,
+        "summary": summary.explanation,
+        "priorities": "; ".join(quoted(each.quote) for each in summary.priorities),
+        "kind": report.kind,
+        **{str(habit): counts[habit] for habit in Habit},
+        "habits": "; ".join(f"{mark.habit}: {quoted(mark.quote)}" for mark in report.habits),
+        "strengths": "; ".join(quoted(each.quote) for each in report.strengths),
+        "questions": " ".join(f"{quoted(mark.quote)}: {mark.question}" for mark in report.marks if mark.question),
     }
 
 

@@ -1,8 +1,8 @@
-"""Word documents: a copy with the writer's edits, and a copy with a comment on each finding."""
+"""Word documents: a copy with the writer's edits, one with tracked fixes, and one with a comment on each mark."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from io import BytesIO
 from itertools import count
@@ -16,12 +16,13 @@ from docx.text.paragraph import Paragraph
 
 from telltale.documents.archive import Element
 from telltale.documents.docx import Body, load
-from telltale.exports.remarks import remarks
+from telltale.exports import contents
+from telltale.exports.contents import Note
 from telltale.exports.word_edits import rewrite
+from telltale.exports.word_revisions import track
 from telltale.exports.word_runs import cut, own_run
-from telltale.report import Report
-from telltale.taxonomy import Kind
-from telltale.wording import density, headline, say
+from telltale.report import Fix, Report
+from telltale.wording import headline, quoted, say
 
 _AUTHOR = "Telltale"
 _NOT_XML = {
@@ -41,20 +42,27 @@ def corrected_copy(original: bytes, text: str) -> bytes:
     return _saved(word)
 
 
-def with_comments(
-    report: Report, *, original: bytes | None = None, kind: Kind | None = None, dismissed: int = 0
-) -> bytes:
-    """The report's text, in a copy of `original` if there is one, with a comment on the words of each finding.
+def with_tracked_changes(text: str, fixes: Sequence[Fix], *, original: bytes | None = None) -> bytes:
+    """`text`, in a copy of `original` if there is one, with each fix as a change to accept or reject."""
+    word, place = _holding(text, original)
+    track(word, [Fix(place(fix.start), place(fix.end), _writable(fix.text)) for fix in fixes], _AUTHOR)
+    return _saved(word)
 
-    One more comment, at the very start, has the verdicts.
+
+def with_comments(report: Report, *, original: bytes | None = None, dismissed: int = 0) -> bytes:
+    """The report's text, in a copy of `original` if there is one, with a comment on each mark and strength.
+
+    One more comment, at the very start, has the answer and the verdicts.
     """
-    word = _blank() if original is None else load(original)
-    rewrite(word, _writable(report.text))
-    returns = [found.start() for found in re.finditer("\r\n", report.text)]
-    spans = [[at - bisect_left(returns, at) for at in (each.start, each.end)] for each in report.findings]
-    comments = [[(f"{say(f'marks.{each.tic}.name')}. ", each.explanation)] for each in report.findings]
+    word, place = _holding(report.text, original)
+    notes = contents.notes(report)
+    spans = [(place(each.start), place(each.end)) for each in (*report.marks, *report.strengths)]
     pieces = cut(Body(word).paragraphs(), (offset for span in spans for offset in span))
-    summary, *numbers = _add_comments(word, [list(_summary(report, kind, dismissed)), *comments])
+    strength = [(f"{say('export.strength')}. ", say("export.checkable"))]
+    comments = [list(_summary(report, notes, dismissed)), *map(_comment, notes), *[strength] * len(report.strengths)]
+    summary, *numbers = _add_comments(word, comments)
+    for marker in _markers(summary) if pieces else ():
+        own_run(pieces[0].leaf).addprevious(marker)
     for number, span in zip(numbers, spans, strict=True):
         first, last = (bisect_left(pieces, offset, key=lambda piece: piece.start) for offset in span)
         opening, *closing = _markers(number)
@@ -62,17 +70,32 @@ def with_comments(
         run = own_run(pieces[last - 1].leaf)
         for marker in reversed(closing):
             run.addnext(marker)
-    for marker in _markers(summary) if pieces else ():
-        own_run(pieces[0].leaf).addprevious(marker)
     return _saved(word)
 
 
-def _summary(report: Report, kind: Kind | None, dismissed: int) -> Iterator[tuple[str, str]]:
-    yield density(report), ""
+def _holding(text: str, original: bytes | None) -> tuple[WordDocument, Callable[[int], int]]:
+    """A document that reads as `text`, and the way to its offsets: it has no carriage returns."""
+    word = _blank() if original is None else load(original)
+    rewrite(word, _writable(text))
+    returns = [found.start() for found in re.finditer("\r\n", text)]
+    return word, lambda offset: offset - bisect_left(returns, offset)
+
+
+def _comment(note: Note) -> Comment:
+    label, words = note.way_out
+    return [(f"{note.name}. ", note.mark.explanation), *[(f"{label}: ", words)] * bool(label)]
+
+
+def _summary(report: Report, notes: list[Note], dismissed: int) -> Iterator[tuple[str, str]]:
+    if answer := contents.answer(report):
+        yield f"{answer[0]}. ", answer[1]
+    if first := contents.priorities(report, notes):
+        yield f"{say('export.priorities')}: ", ", ".join(quoted(note.mark.quote) for note in first)
+    yield "", contents.overview(report)
     for form, verdict in report.verdicts.items():
         reason = verdict.explanation if verdict.label else ""
-        yield f"{say(f'forms.{form}.name')}: ", f"{headline(report, form, kind)}. {reason}".strip()
-    yield from (("", remark) for remark in (*remarks(report, dismissed), say("unchecked")))
+        yield f"{say(f'forms.{form}.name')}: ", f"{headline(report, form, report.kind)}. {reason}".strip()
+    yield from (("", remark) for remark in (*contents.remarks(report, dismissed), say("unchecked")))
 
 
 def _add_comments(word: WordDocument, comments: Sequence[Comment]) -> list[int]:

@@ -8,36 +8,35 @@ from itertools import pairwise
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from telltale.exports.remarks import remarks
-from telltale.report import Finding, Report, narrowed
-from telltale.taxonomy import Form, Kind
-from telltale.text.ranges import Range
-from telltale.wording import density, headline, quoted, say
-
-Numbered = tuple[int, Finding]
+from telltale.exports import contents
+from telltale.exports.contents import Note
+from telltale.report import Report, narrowed
+from telltale.text.ranges import Range, first_overlap, merged, overlapping
+from telltale.wording import headline, quoted, say
 
 _BLANK_LINE_OR_TURN = re.compile(r"\n[ \t\r]*\n(?:\s*\n)?|\n(?=[A-Z][\w .'-]{0,30}: )")
 _NOT_HTML = {**dict.fromkeys({*range(0x20)} - {*b"\t\n\r"}, " "), **dict.fromkeys(range(0xD800, 0xE000), "\ufffd")}
 
 
 @dataclass(frozen=True)
-class _Stretch:
-    """Words that lie in the same findings. Findings may overlap, and elements may not."""
+class _Span:
+    """Words that lie in the same marks. Marks may overlap, and elements may not."""
 
     text: str
-    within: list[Numbered]
-    ending: list[Numbered]
+    within: list[Note]
+    ending: list[Note]
+    is_strength: bool
 
 
 @dataclass(frozen=True)
-class _Passage:
-    """A paragraph, and the findings to show beside it."""
+class _Row:
+    """A paragraph, and the notes to show beside it."""
 
-    stretches: list[_Stretch]
-    findings: list[Numbered]
+    spans: list[_Span]
+    notes: list[Note]
 
 
-def to_html(report: Report, *, title: str, kind: Kind | None = None, dismissed: int = 0) -> bytes:
+def to_html(report: Report, *, title: str, dismissed: int = 0) -> bytes:
     templates = Environment(
         loader=PackageLoader("telltale_resources", "export"),
         autoescape=True,
@@ -45,16 +44,17 @@ def to_html(report: Report, *, title: str, kind: Kind | None = None, dismissed: 
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    notes = contents.notes(report)
     page = templates.get_template("report.html").render(
         report=report,
         title=title,
-        kind=kind,
-        forms=list(Form),
-        remarks=remarks(report, dismissed),
-        counts=Counter(finding.tic for finding in report.findings).most_common(),
+        overview=contents.overview(report),
+        answer=contents.answer(report),
+        priorities=contents.priorities(report, notes),
+        remarks=contents.remarks(report, dismissed),
+        counts=sorted(Counter(note.mark.name for note in notes).items(), key=lambda pair: pair[0].family),
         parts=[(part, narrowed(report, part)) for part in report.parts],
-        passages=_passages(report),
-        density=density,
+        rows=_rows(report, notes),
         headline=headline,
         quoted=quoted,
         say=say,
@@ -62,15 +62,15 @@ def to_html(report: Report, *, title: str, kind: Kind | None = None, dismissed: 
     return page.translate(_NOT_HTML).encode()
 
 
-def _passages(report: Report) -> Iterator[_Passage]:
-    waiting = deque(enumerate(sorted(report.findings, key=lambda finding: finding.start), 1))
-    unfinished: list[Numbered] = []
+def _rows(report: Report, notes: list[Note]) -> Iterator[_Row]:
+    waiting, strengths = deque(notes), merged(Range(each.start, each.end) for each in report.strengths)
+    unfinished: list[Note] = []
     for paragraph in _paragraphs(report.text):
         own = []
-        while waiting and waiting[0][1].start < paragraph.end:
+        while waiting and waiting[0].mark.start < paragraph.end:
             own.append(waiting.popleft())
-        yield _Passage(list(_stretches(report.text, paragraph, unfinished + own)), own)
-        unfinished = [each for each in unfinished + own if each[1].end > paragraph.end]
+        yield _Row(list(_spans(report.text, paragraph, unfinished + own, strengths)), own)
+        unfinished = [each for each in unfinished + own if each.mark.end > paragraph.end]
 
 
 def _paragraphs(text: str) -> Iterator[Range]:
@@ -82,12 +82,14 @@ def _paragraphs(text: str) -> Iterator[Range]:
             yield Range(start, start + len(words))
 
 
-def _stretches(text: str, paragraph: Range, findings: list[Numbered]) -> Iterator[_Stretch]:
-    edges = {edge for _, each in findings for edge in (each.start, each.end) if paragraph.start < edge < paragraph.end}
-    waiting = deque(findings)
-    within: list[Numbered] = []
+def _spans(text: str, paragraph: Range, notes: list[Note], strengths: list[Range]) -> Iterator[_Span]:
+    ranges = [*((each.mark.start, each.mark.end) for each in notes), *overlapping(strengths, paragraph)]
+    edges = {edge for each in ranges for edge in each if paragraph.start < edge < paragraph.end}
+    waiting = deque(notes)
+    within: list[Note] = []
     for start, end in pairwise(sorted({*paragraph, *edges})):
-        while waiting and waiting[0][1].start <= start:
+        while waiting and waiting[0].mark.start <= start:
             within = [*within, waiting.popleft()]
-        yield _Stretch(text[start:end], within, [each for each in within if each[1].end <= end])
-        within = [each for each in within if each[1].end > end]
+        ending = [each for each in within if each.mark.end <= end]
+        yield _Span(text[start:end], within, ending, bool(first_overlap(strengths, Range(start, end))))
+        within = [each for each in within if each.mark.end > end]

@@ -2,21 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from copy import deepcopy
 from itertools import pairwise
 
 from docx.document import Document as WordDocument
 from docx.oxml.ns import qn
 
 from telltale.documents.archive import Element
-from telltale.documents.docx import FALLBACK, TEXT_BOX, Body, Leaves, holder, text_of
+from telltale.documents.docx import Body, Leaves, holder, text_of
 from telltale.exports import word_runs
 from telltale.exports.diff import MARK, divided, edits
-from telltale.exports.word_runs import Piece, parent
+from telltale.exports.word_runs import Piece, parent, within
 from telltale.report import Fix
 
 _STYLE = f"{qn('w:pPr')}/{qn('w:pStyle')}"
-_REFILLS = tuple(map(qn, ("w:dataBinding", "w:showingPlcHdr")))
 
 
 def rewrite(word: WordDocument, text: str) -> None:
@@ -30,7 +28,7 @@ def rewrite(word: WordDocument, text: str) -> None:
     elif changes := list(edits(old, new)):
         pieces = word_runs.cut(found, (offset for edit in changes for offset in (edit.start, edit.end)))
         _apply([_past_heading(edit, pieces) for edit in changes], pieces)
-        _refresh_fallbacks(word.element)
+        word_runs.refresh_fallbacks(word.element)
 
 
 def _apply(changes: Sequence[Fix], pieces: Sequence[Piece]) -> None:
@@ -46,8 +44,8 @@ def _apply(changes: Sequence[Fix], pieces: Sequence[Piece]) -> None:
         position = edit.end
     _continue(wanted, _kept(pieces, position, pieces[-1].end))
     for edit in changes:
-        for piece in _within(pieces, edit.start, edit.end):
-            _unbind(piece.leaf)
+        for piece in within(pieces, edit.start, edit.end):
+            word_runs.unbind(piece.leaf)
             word_runs.remove(piece.leaf)
     _fit(holders, [paragraph for paragraph in wanted if paragraph])
 
@@ -73,15 +71,10 @@ def _continue(paragraphs: list[list[Element]], more: Sequence[Leaves]) -> None:
     paragraphs += map(list, more[1:])
 
 
-def _within(pieces: Sequence[Piece], start: int, end: int) -> Sequence[Piece]:
-    first, last = (bisect_left(pieces, offset, key=lambda piece: piece.start) for offset in (start, end))
-    return pieces[first:last]
-
-
 def _kept(pieces: Sequence[Piece], start: int, end: int) -> list[list[Element]]:
     """The leaves in a range, paragraph by paragraph. A paragraph break at either end adds an empty one."""
     kept: list[list[Element]] = [[]]
-    for piece in _within(pieces, start, end):
+    for piece in within(pieces, start, end):
         if piece.start > start:
             kept.append([])
         kept[-1].append(piece.leaf)
@@ -96,14 +89,14 @@ def _insert(edit: Fix, pieces: Sequence[Piece]) -> list[list[Element]]:
     if not leaves:
         return added
     index = bisect_left(pieces, edit.start, key=lambda piece: piece.end)
-    following = _within(pieces, edit.start, edit.start + 1)
+    following = within(pieces, edit.start, edit.start + 1)
     if following and (edit.end > edit.start or following[0] is pieces[index]):
-        _unbind(following[0].leaf)
+        word_runs.unbind(following[0].leaf)
         run = word_runs.own_run(following[0].leaf)
         for leaf in leaves:
             run.addprevious(word_runs.twin(run, [leaf]))
         return added
-    _unbind(pieces[index].leaf)
+    word_runs.unbind(pieces[index].leaf)
     run = place = word_runs.own_run(pieces[index].leaf)
     if parent(run).tag == qn("w:hyperlink") and run.getnext() is None:  # What follows a link is no part of it.
         run, place = run.makeelement(run.tag), parent(run)
@@ -121,17 +114,3 @@ def _past_heading(edit: Fix, pieces: Sequence[Piece]) -> Fix:
         if style is not None and style.get(qn("w:val"), "").startswith(("Heading", "Title")):
             return Fix(below, below, edit.text.removeprefix(MARK) + MARK)
     return edit
-
-
-def _unbind(leaf: Element) -> None:
-    """Word would fill a content control again from its data or its prompt, and so undo the edit."""
-    for control in leaf.iterancestors(qn("w:sdt")):
-        for properties in control.iterchildren(qn("w:sdtPr")):
-            for refill in list(properties.iterchildren(*_REFILLS)):
-                properties.remove(refill)
-
-
-def _refresh_fallbacks(root: Element) -> None:
-    for fallback in list(root.iter(FALLBACK)):
-        for box, copy in zip(list(parent(fallback)[0].iter(TEXT_BOX)), list(fallback.iter(TEXT_BOX)), strict=False):
-            copy[:] = [deepcopy(child) for child in box]

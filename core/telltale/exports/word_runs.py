@@ -15,6 +15,7 @@ from telltale.documents.document import PARAGRAPH_BREAK
 from telltale.documents.docx import (
     BREAK,
     DELETED_MARK,
+    FALLBACK,
     RUN,
     TEXT_BOX,
     Leaves,
@@ -29,6 +30,7 @@ _PROPERTIES = tuple(map(qn, ("w:pPr", "w:rPr", "w:sdtPr", "w:smartTagPr", "w:cus
 _SECTION = qn("w:sectPr")
 _NOT_TO_REPEAT = (_SECTION, *map(qn, ("w:id", "w:pageBreakBefore", "w:pPrChange", "w:rPrChange")))
 _BOOKMARKS = tuple(map(qn, ("w:bookmarkStart", "w:bookmarkEnd", "w:commentRangeStart", "w:commentRangeEnd")))
+_REFILLS = tuple(map(qn, ("w:dataBinding", "w:showingPlcHdr")))
 _SPECIAL = {"\n": "w:br", "\t": "w:tab"}
 
 
@@ -57,6 +59,11 @@ def cut(paragraphs: Sequence[Leaves], offsets: Iterable[int]) -> list[Piece]:
             start = end
         start += len(PARAGRAPH_BREAK)
     return pieces
+
+
+def within(pieces: Sequence[Piece], start: int, end: int) -> Sequence[Piece]:
+    first, last = (bisect_left(pieces, offset, key=lambda piece: piece.start) for offset in (start, end))
+    return pieces[first:last]
 
 
 def new_leaves(text: str) -> list[Element]:
@@ -151,6 +158,20 @@ def remove_if_empty(paragraph: Element) -> None:
         for bookmark in list(paragraph.iter(*_BOOKMARKS)):
             paragraph.addprevious(bookmark)
         parent(paragraph).remove(paragraph)
+
+
+def unbind(leaf: Element) -> None:
+    """Word would fill a content control again from its data or its prompt, and so undo the edit."""
+    for control in leaf.iterancestors(qn("w:sdt")):
+        for properties in control.iterchildren(qn("w:sdtPr")):
+            for refill in list(properties.iterchildren(*_REFILLS)):
+                properties.remove(refill)
+
+
+def refresh_fallbacks(root: Element) -> None:
+    for fallback in list(root.iter(FALLBACK)):
+        for box, copy in zip(list(parent(fallback)[0].iter(TEXT_BOX)), list(fallback.iter(TEXT_BOX)), strict=False):
+            copy[:] = [deepcopy(child) for child in box]
 
 
 def parent(element: Element) -> Element:

@@ -98,12 +98,12 @@ class Manuscript:
         if export is ExportFormat.HTML:
             from telltale.exports.html import to_html
 
-            data = to_html(report, title=self.name, kind=report.kind, dismissed=hidden)
+            data = to_html(report, title=self.name, dismissed=hidden)
         elif export is ExportFormat.WORD:
             from telltale.exports.docx import with_comments
 
             original = self.document.original_docx if whole else None
-            data = with_comments(report, original=original, kind=report.kind, dismissed=hidden)
+            data = with_comments(report, original=original, dismissed=hidden)
         else:
             data = to_json(report, dismissed=hidden)
         write_atomically(path, data)
