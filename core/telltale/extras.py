@@ -38,7 +38,7 @@ def requirements(extra: str) -> list[str]:
 
 
 def install(packages: Sequence[str], on_step: Callable[[str], None]) -> None:
-    """From wheels alone, so that no compiler is needed. `on_step` gets the installer's last line, and may raise."""
+    """From wheels alone, so that no compiler is needed. `on_step` gets the installer's last step, and may raise."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         log = Path(folder, "log")
         with log.open("wb") as output:
@@ -51,7 +51,7 @@ def install(packages: Sequence[str], on_step: Callable[[str], None]) -> None:
             )
         try:
             while process.returncode is None:
-                on_step(_last_line(log))
+                on_step(_last_line(log, "^(Collecting|Download|Installing|Resolved|Prepared)"))
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.2)
         finally:
@@ -60,7 +60,7 @@ def install(packages: Sequence[str], on_step: Callable[[str], None]) -> None:
             process.wait()
             invalidate_caches()
         if process.returncode:
-            raise TelltaleError("install_failed", f"The installation failed. {_last_line(log, 'error')}")
+            raise TelltaleError("install_failed", f"The installation failed. {_last_line(log, '(?i)error')}")
 
 
 def _installer() -> list[str]:
@@ -69,6 +69,6 @@ def _installer() -> list[str]:
     return [uv, "pip", "install", "--python", sys.executable] if (uv := shutil.which("uv")) else []
 
 
-def _last_line(log: Path, preferring: str = "") -> str:
-    lines = [each.strip() for each in log.read_text(errors="replace").splitlines() if each.strip()]
-    return next((each for each in reversed(lines) if preferring in each.lower()), "".join(lines[-1:]))[:200]
+def _last_line(log: Path, pattern: str) -> str:
+    lines = (each.strip() for each in reversed(log.read_text(errors="replace").splitlines()))
+    return next((each for each in lines if re.search(pattern, each)), "")[:200]

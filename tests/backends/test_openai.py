@@ -309,6 +309,13 @@ def test_a_proxy_that_fails_is_named_as_the_cause(api, proxy, scheme):
     assert "secret" not in str(fault)
 
 
+def test_a_socks_proxy_that_speaks_no_socks_is_named_too(api, proxy):
+    with TCPServer(("127.0.0.1", 0), lambda client, *_: client.recv(3) and client.send(b"HTTP/1.0 400")) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        proxy(f"socks5://127.0.0.1:{server.server_address[1]}")
+        assert "proxy" in str(fault_of(OpenAIModel("scripted", api.url).models))
+
+
 def test_a_model_that_passes_text_on_is_used_only_by_name(api):
     api.models = [{"id": "big:120b-cloud"}]
     assert fault_of(lambda: ask(OpenAIModel(None, api.url))).code == "no_model"

@@ -11,6 +11,7 @@ import httpx2
 import openai
 from openai.types import Model
 from openai.types.chat.chat_completion import ChatCompletion, Choice
+from socksio import SOCKSError
 
 from telltale.backends.openai_dialect import Dialect, answer_in, is_thinking
 from telltale.backends.openai_faults import bad_proxy, explain, malformed, no_key, repeated, timed_out
@@ -128,6 +129,8 @@ class Chat:
                     yield
         except TimeoutError:
             raise timed_out(self._endpoint) from None
+        except SOCKSError:
+            raise bad_proxy() from None
         except openai.APIError as error:
             raise explain(error, self._endpoint, self._connection.key) from None
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):  # The SDK checks no shapes.

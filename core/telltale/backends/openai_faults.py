@@ -56,8 +56,8 @@ def no_key(endpoint: Endpoint) -> BackendError:
 
 def bad_proxy() -> BackendError:
     """The proxy's address is not repeated, since it may hold a password."""
-    where = "Check HTTPS_PROXY and ALL_PROXY, or your system's proxy settings."
-    return BackendError("bad_proxy", f"A proxy's address must start with http://, https:// or socks5://. {where}")
+    cause = "Your proxy is not of the kind that its address names, or that kind is not http, https or socks5."
+    return BackendError("bad_proxy", f"{cause} Check HTTPS_PROXY and ALL_PROXY, or your system's settings.")
 
 
 def malformed(endpoint: Endpoint) -> TelltaleError:

@@ -115,6 +115,12 @@ def test_a_trained_model_and_one_asked_for_verdicts_only_give_their_own(combined
     assert "combined" not in codes(report)
 
 
+def test_an_adapter_without_a_manifest_gives_its_own_verdicts_and_says_so(combined, model, monkeypatch):
+    model.is_adapter = True
+    monkeypatch.setattr("telltale.engines.llm.prompter.HostedModel", type(model))
+    assert codes(combined.analyze(LETTER)) & {"combined", "no_manifest"} == {"no_manifest"}
+
+
 def test_a_model_asked_alone_leaves_the_habits_and_strengths_with_their_fixes(deep, engine):
     report, plain = (each.analyze(LETTER) for each in (deep, engine))
     assert any(each.fixes for each in plain.habits)
