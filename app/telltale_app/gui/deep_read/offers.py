@@ -26,7 +26,7 @@ _CHAT_WEIGHTS = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _HERE = "This computer"
 
 
-class Step(Enum):
+class NextStep(Enum):
     """Its value is the button's text."""
 
     USE = "Use this model"
@@ -42,7 +42,7 @@ class Offer:
     place: str
     status: str
     details: str
-    step: Step | None = Step.USE
+    step: NextStep | None = NextStep.USE
     stored: StoredModel | None = None
     folder: Path | None = None
     """Where its measured scores would be."""
@@ -83,7 +83,7 @@ def _gguf(model: StoredModel) -> Offer:
         sizes = {"size": readable_size(entry.size), "memory": readable_size(entry.memory)}
         details = say("set_up.gguf", note=entry.note, host=urlsplit(entry.url).hostname, licence=entry.licence, **sizes)
         details += "" if entry.measured else f" {say('set_up.unmeasured')}"
-    step = {State.READY: Step.USE, State.ABSENT: Step.DOWNLOAD, State.PARTIAL: Step.RESUME}.get(model.state)
+    step = {State.READY: NextStep.USE, State.ABSENT: NextStep.DOWNLOAD, State.PARTIAL: NextStep.RESUME}.get(model.state)
     folder = SHIPPED_ADAPTER if model.name == SHIPPED_ADAPTER.name else None
     return Offer(
         Choice("llama", model.name), model.title, _HERE, model.status.capitalize(), details, step, model, folder
@@ -93,7 +93,7 @@ def _gguf(model: StoredModel) -> Offer:
 def _weights() -> Iterator[Offer]:
     if (is_missing := bool(install_advice("transformers"))) and not can_install():
         return
-    step, status = (Step.INSTALL, "Needs an install") if is_missing else (Step.USE, "Fetched at first use")
+    step, status = (NextStep.INSTALL, "Needs an install") if is_missing else (NextStep.USE, "Fetched at first use")
     for name, key, folder in (
         (_CHAT_WEIGHTS, "chat_weights", None),
         (SHIPPED_ADAPTER.name, "adapter", SHIPPED_ADAPTER),

@@ -34,7 +34,7 @@ from telltale.settings import Choice
 from telltale.taxonomy import Form
 from telltale.wording import say
 from telltale_app.gui.deep_read.chosen_engine import ChosenEngine
-from telltale_app.gui.deep_read.offers import Offer, Step, measured, offers
+from telltale_app.gui.deep_read.offers import NextStep, Offer, measured, offers
 from telltale_app.gui.dialogs.sheet import Sheet, ask
 from telltale_app.gui.task import Task, Tell
 from telltale_app.gui.theme import current_theme
@@ -81,7 +81,7 @@ class SetUpDialog(Sheet):
         self._progress = thin_progress("Progress", height=6)
         self._own = button("Use my own", lambda: None, menu=True)
         self._remove = button("Remove…", self._confirm_removal)
-        self._next = button(Step.USE.value, self._go_on, primary=True)
+        self._next = button(NextStep.USE.value, self._go_on, primary=True)
         self._lay_out()
 
         self._table.currentItemChanged.connect(self._describe)
@@ -178,7 +178,7 @@ class SetUpDialog(Sheet):
         self._details.setText(offer.details)
         self._show_scores(offer)
         self._key.setVisible(offer.choice.base_url == OPENAI_URL)
-        step = "Pause" if self._fetching else "Stop" if self._trial.busy else (offer.step or Step.USE).value
+        step = "Pause" if self._fetching else "Stop" if self._trial.busy else (offer.step or NextStep.USE).value
         rename(self._next, step)
         self._next.setEnabled(self._fetching is not None if busy else offer.step is not None)
         self._remove.setEnabled(not busy and offer.stored is not None and offer.stored.state is not State.ABSENT)
@@ -201,10 +201,10 @@ class SetUpDialog(Sheet):
         if self._fetching or self._trial.busy:
             self.tell("Paused. What has arrived is kept." if self._fetching else "")
             self.pause()
-        elif offer.step is Step.INSTALL:
+        elif offer.step is NextStep.INSTALL:
             self._fetching = offer
             self._task.start(partial(install, requirements("transformers")), lambda _: self.tell("It is installed."))
-        elif offer.step is not Step.USE:
+        elif offer.step is not NextStep.USE:
             self._fetching = offer
             self._task.start(partial(self._store.download, str(offer.choice.model)), self._ready)
             self.tell("Connecting…")
