@@ -8,7 +8,8 @@ from functools import cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from telltale.facts.checks import CHECKS, Doubt
+from telltale.facts.checks import CHECKS
+from telltale.facts.checks.outcome import Doubt
 from telltale.facts.ledger import Entry, Page
 from telltale.facts.vocabulary import table
 from telltale.text.ranges import Range

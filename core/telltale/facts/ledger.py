@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from telltale.facts.patterns import Line
+from telltale.facts.quantities import Quantity
 from telltale.facts.terms import NAME, Term, stems, terms
 from telltale.facts.vocabulary import table, word_list
 from telltale.report import Fact
@@ -63,6 +64,17 @@ class Entry:
     """Whether it speaks of something that the reader has met: "all four bedrooms", but not "four bedrooms"."""
     unreal: bool = False
     """Whether it is only supposed, denied, or said by another."""
+
+    @property
+    def amounts(self) -> list[Quantity]:
+        return [each.quantity for each in self.values if each.quantity]
+
+    def may_share_owner(self, other: "Entry") -> bool:
+        return not (self.owner and other.owner) or self.owner == other.owner
+
+    def is_tied_to(self, other: "Entry") -> bool:
+        """Whether anything suggests that this speaks of what the other does."""
+        return self.known or self.setting is other.setting or len(self.setting.stems & other.setting.stems) > 1
 
     @property
     def phrase(self) -> Range:

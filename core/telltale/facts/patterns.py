@@ -15,6 +15,8 @@ _SYNTAX = {"(": "(?:", "!(": "(?!", ">": ")", "_": r"(?:\S+\s)"}
 _CLASSES = {
     "word": r"(?:[a-z]+\t)",
     "plural": r"(?:(?:[a-z]+[^su\s]s|people|children|men|women|staff|teeth)\t)",
+    "worker": r"(?:(?:[a-z]{3,}(?:er|or|ist|ant|ian|ent|ee|yst)s|nurses|reps|chefs|cooks|associates)\t)",
+    "doing": r"(?:[a-z]+ing\t)",
     "past": r"(?:[a-z]+[^e\s]ed\t)",
     "any": r"(?:[\w']+\s)",
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from enum import StrEnum, auto
 from functools import cache
 from typing import NamedTuple
@@ -13,7 +14,9 @@ HOUR = 60
 DAY = 24 * HOUR
 YEAR = 365 * DAY
 MINUTES = {"minute": 1, "hour": HOUR, "night": DAY, "day": DAY, "week": 7 * DAY, "month": YEAR / 12, "year": YEAR}
-DAYS_BEFORE_MONTH = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334)
+NEW_YEAR = date(2000, 1, 1)
+"""Dates count their days from here. It is a leap year, so that each has a place."""
+LEAP_DAY = 59
 
 
 class Measure(StrEnum):
@@ -41,6 +44,11 @@ class Quantity(NamedTuple):
     below: float = 0
     above: float = 0
     """How far "about", "over" or "nearly" lets the truth lie on either side."""
+
+    @property
+    def size(self) -> float:
+        """The value, or for a span its minutes."""
+        return self.value * MINUTES[self.unit] if self.measure is Measure.SPAN else self.value
 
     def allows(self, value: float, tolerance: float = 0) -> bool:
         return -self.below - tolerance - 1e-6 <= value - self.value <= self.above + tolerance + 1e-6
@@ -90,7 +98,7 @@ def quantities(prose: str) -> Iterator[tuple[Range, Quantity]]:
 def spelled(amount: Quantity) -> str:
     figure = f"{amount.value:,.2f}".removesuffix(".00")
     if amount.measure is Measure.SPAN:
-        return spelled_span(amount.value * MINUTES[amount.unit], amount.unit)
+        return spelled_span(amount.size, amount.unit)
     return amount.unit + figure
 
 
@@ -121,7 +129,7 @@ def _read(measure: Measure, written: str) -> tuple[float, str]:
         case Measure.MONEY:
             return _number(pieces), next(filter(None, map(word_list("currencies").get, pieces)))
         case Measure.DATE:
-            return DAYS_BEFORE_MONTH[month or 0] + _number(pieces) - 1, ""
+            return (NEW_YEAR.replace(month=1 + (month or 0)) - NEW_YEAR).days + _number(pieces) - 1, ""
         case Measure.YEAR if month is not None:
             return _number(pieces) + month / 12, "month"
         case Measure.CLOCK:

@@ -35,7 +35,7 @@ def stems(found: Iterable[Term]) -> frozenset[str]:
 def terms(section: Section, sentence: Range) -> list[Term]:
     """The narrator's own terms. What other people say is left out, but for a quotation mark."""
     prose = sentence.of(section.prose)
-    found = [Term(q.measure.upper(), span, span.of(prose), (), q) for span, q in quantities(prose)]
+    found = [Term(q.measure.upper(), span, " ".join(span.of(prose).split()), (), q) for span, q in quantities(prose)]
     taken = [each.range for each in found]
     found[:0] = [Term("all", each.range, "") for each in found if each.written.lower() == "both"]
     found += [Term("times", each.range, "") for each in found if each.written.lower() == "twice"]
@@ -52,7 +52,12 @@ def _words(prose: str) -> Iterator[Term]:
         span, bare = Range(start, end), word.removesuffix("'s")
         is_joint = word == "-" and prose[start - 1 : end + 1].replace("-", "", 1).isalnum()
         if not (is_joint or (word == "." and previous in titles)):
-            yield Term(bare, span, span.of(prose), (stem(bare),) if bare[0].isalpha() and bare not in small else ())
+            yield Term(
+                bare,
+                span,
+                span.of(prose).removesuffix("'s"),
+                (stem(bare),) if bare[0].isalpha() and bare not in small else (),
+            )
         if bare != word:
             yield Term("'s", span, "")
         previous = word
@@ -71,7 +76,7 @@ def _with_names(found: list[Term], prose: str) -> Iterator[Term]:
         if capitals and (not opens or following.startswith((", who", ", my", ", our", ", the", "is", "was"))):
             span = Range(run[0].range.start, run[-1].range.end)
             parts = tuple(each.stems[0] for each in run if each.tag not in word_list("titles"))
-            yield Term(NAME if parts else "title", span, span.of(prose).removesuffix("'s"), parts)
+            yield Term(NAME if parts else "title", span, " ".join(span.of(prose).split()).removesuffix("'s"), parts)
         else:
             yield from run
         position += len(run)
