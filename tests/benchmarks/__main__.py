@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-NAMES = ("rules", "engine", "window", "deep_read", "awkward")
+NAMES = ("rules", "engine", "contradictions", "window", "deep_read", "awkward")
 
 parser = argparse.ArgumentParser("./run bench", description=__doc__.splitlines()[0])
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
