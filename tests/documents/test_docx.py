@@ -112,8 +112,10 @@ def test_a_drop_cap_is_part_of_its_word(read, word_file):
             b"schemas.openxmlformats.org/wordprocessingml/2006": b"purl.oclc.org/ooxml/wordprocessingml",
             b"schemas.openxmlformats.org/officeDocument/2006": b"purl.oclc.org/ooxml/officeDocument",
         },
+        {b'Extension="jpeg"': b'Extension="gif"'},
+        {b"<?xml": b"\xef\xbb\xbf\n<?xml"},
     ],
-    ids=["template", "macros", "broken links", "backslash", "strict"],
+    ids=["template", "macros", "broken links", "backslash", "strict", "untyped picture", "blank first line"],
 )
 def test_a_file_that_word_opens_is_read_and_can_be_copied(read, zipped, changes):
     word = docx.Document()
@@ -124,3 +126,11 @@ def test_a_file_that_word_opens_is_read_and_can_be_copied(read, zipped, changes)
         parts = {name: content.replace(old, new) for name, content in parts.items()}
     assert read("a.docx", zipped(parts)).text == "I guess so."
     assert docx.Document(io.BytesIO(corrected_copy(zipped(parts), "So."))).paragraphs[0].text == "So."
+
+
+def test_an_empty_part_is_taken_for_one_that_is_not_there(read, zipped):
+    word = docx.Document()
+    word.add_paragraph("I guess so.")
+    archive = zipfile.ZipFile(io.BytesIO(saved(word)))
+    parts = {name: b"" if "settings" in name else archive.read(name) for name in archive.namelist()}
+    assert read("a.docx", zipped(parts)).text == "I guess so."

@@ -43,7 +43,7 @@ def test_a_web_page_gives_its_paragraphs_without_scripts_or_code(read):
     page = """<title>Maybe</title><nav>Home</nav><h2>Chapter 1</h2>I
         gu<b>ess</b><sup><a href="#n">1</a></sup> <del>not </del>so &amp; <q>no</q>.
         <script>maybe()</script><!-- maybe -->
-        <ul><li>One<br> two<li>Three</ul><pre><code>maybe</code></pre><p hidden>Maybe</p>"""
+        <ul><li>One<br> two<li>Three</ul><pre><code>maybe</code></pre><p hidden>Maybe</p><dialog>Or</dialog>"""
     document = read("a.html", page.encode())
     assert document.text == "Chapter 1\n\nI guess so & “no”.\n\nOne\ntwo\n\nThree"
     assert "code" in document.notices[0].message

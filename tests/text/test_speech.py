@@ -25,6 +25,7 @@ SPEECH = {
     "a shared subject": 'I rang the clerk and said, "[Maybe] it sank."',
     "a note": 'I found a note from the landlord: "Maybe next week."',
     "a title's full stop": 'I said to Dr. Oke, "[I guess] so." Then Mrs. Oke said to Prof. J. Ash, "Maybe."',
+    "a rarer title": 'I said to Insp. Oke, "[I guess] so."',
     "a title after the speech": '"Maybe so," Mr. Oke said. "[I guess] not," I told Mr. Oke.',
     "one long quotation": '"[I guess] it sank.\n\n"He said, \'Maybe so.\' I left."',
     "dashes": "I knocked.\n\n—Maybe he left —she said, [probably] bored—. I guess so.\n\n—[Perhaps] —I said.",
@@ -46,6 +47,9 @@ SPEECH = {
     "a reply below": "On 3 May at 9:14, Ona wrote:\n> Maybe it sank.\n\n[I guess] so.",
     "a tag in Markdown": "It [probably] did.\n\n<blockquote>\nMaybe it sank.\n</blockquote>",
     "an introduced block": "My aunt wrote this in May:\n\n    Maybe it sank.\n\nIt [probably] did.",
+    "an indented block": "The log runs as follows:\n\n    Maybe it sank,\n    I guess.\n\nIt [probably] did.",
+    "indented paragraphs": "    I had one thought:\n\n    [Maybe] it sank.",
+    "an indented first line": "I had one thought:\n\n    [Maybe] it\nsank.",
     "an answer to the reader": "About what you said:\n\n[Maybe] it sank.",
 }
 NAMES = {
@@ -67,6 +71,7 @@ SPLIT = {
     "entities": "[Per&shy;haps] [I don&rsquo;t remember].",
     "invisible": "[May\u200bbe] so. [Per\u200dhaps] not. It [prob\u00ad\nably] was.",
     "colours": "It \x1b{1;38;5;9m\x1b{K[prob\x1b{0mably] was.\x1b(B\x1b{m [I \x1b{4mguess]\x1b{m so.",
+    "hidden": 'I <span style="display: none">sort of </span>led it, <span>[maybe]</span>.',
     "struck": "I ~~sort of~~ led it, <del>maybe</del> [I guess].",
 }
 CASES = SPEECH | NAMES | SPLIT

@@ -1,6 +1,7 @@
 """The zip archives that .docx, .odt, .epub and .xlsx files are."""
 
 import posixpath
+import re
 import unicodedata
 from copy import copy
 from functools import partial
@@ -18,6 +19,7 @@ Element = etree._Element
 
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # Holds a password-protected file, or one from before Office 2007.
 _ENCRYPTED = 0x1
+_BEFORE_XML = re.compile(rb"\A(?:\xef\xbb\xbf)?\s+(?=<\?xml)")
 
 
 class Archive:
@@ -30,7 +32,7 @@ class Archive:
             raise TelltaleError("old_format", "The file is in an old Office format. Save it again as .docx or .xlsx.")
         self._zip = ZipFile(file)
         self.members = {member.filename.replace("\\", "/"): member for member in self._zip.infolist()}
-        self._names = {_folded(name): name for name in self.members}
+        self._names = {_folded(name): name for name, member in self.members.items() if member.file_size}
         if sum(member.file_size for member in self.members.values()) > MAX_UNPACKED_BYTES:
             limit = MAX_UNPACKED_BYTES // 10**6
             raise TelltaleError("too_large", f"The file unpacks to more than the limit of {limit} MB.")
@@ -38,15 +40,16 @@ class Archive:
             self._check(member)
 
     def find(self, link: str, folder: str = "") -> str | None:
-        """The member that a link means. The programs that write links and those that read them ignore case."""
+        """The member that a link means, unless it is empty. The programs that write and read links ignore case."""
         path = posixpath.normpath(posixpath.join("/", folder, link.replace("\\", "/").partition("#")[0]))
         return self._names.get(_folded(path.lstrip("/")))
 
     def read(self, name: str) -> bytes:
-        return self._zip.read(self.members[name])
+        """XML comes without any blank line before its declaration, which no parser takes."""
+        return _BEFORE_XML.sub(b"", self._zip.read(self.members[name]))
 
     def xml(self, name: str, *, recover: bool = False) -> Element:
-        return etree.fromstring(self.read(name).lstrip(), etree.XMLParser(resolve_entities=False, recover=recover))
+        return etree.fromstring(self.read(name), etree.XMLParser(resolve_entities=False, recover=recover))
 
     def _check(self, member: ZipInfo) -> None:
         """Reading a member whole unpacks all of it, whatever size it claims. So try for one byte more, in pieces."""

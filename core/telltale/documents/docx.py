@@ -58,8 +58,8 @@ def load(data: bytes) -> WordDocument:
         with ZipFile(file := BytesIO(), "w") as copy:
             for name in archive.members:
                 content = _relinked(archive, name) if name.endswith(".rels") else archive.read(name)
-                if name == "[Content_Types].xml":  # A template's, or that of a document with macros.
-                    content = _MAIN_TYPE.sub(b"vnd.openxmlformats-officedocument.wordprocessingml.document", content)
+                if name == "[Content_Types].xml":
+                    content = _retyped(archive, name)
                 copy.writestr(name, _STRICT_NAME.sub(rb"http://schemas.openxmlformats.org/\1/2006/", content))
         return docx.Document(file)
 
@@ -149,6 +149,15 @@ def _value(element: Element, *path: str) -> str | None:
 def _erasures(element: Element) -> dict[str, bool]:
     switches = (each for own in element.iterchildren(qn("w:rPr")) for each in own.iterchildren(*_ERASURES))
     return {str(each.tag): each.get(qn("w:val")) not in ("0", "false", "off") for each in switches}
+
+
+def _retyped(archive: Archive, name: str) -> bytes:
+    """With a type for every file, and an ordinary document's in place of that of a template or one with macros."""
+    types = archive.xml(name)
+    known = {each.get("Extension", "").lower() for each in types.iter("{*}Default")}
+    for ending in sorted({posixpath.splitext(each)[1][1:].lower() for each in archive.members} - known - {""}):
+        etree.SubElement(types, etree.QName(types, "Default"), Extension=ending, ContentType="application/octet-stream")
+    return _MAIN_TYPE.sub(b"vnd.openxmlformats-officedocument.wordprocessingml.document", etree.tostring(types))
 
 
 def _relinked(archive: Archive, name: str) -> bytes:

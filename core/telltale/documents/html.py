@@ -22,6 +22,7 @@ _INLINE = _FORMATTING.union(
 )
 _NEEDS_NO_END = frozenset("a br dd dt hr img input li link meta option p td th tr".split())  # noqa: SIM905
 _UNREAD = "script, style, template, noscript, iframe, svg, math, select, button, del, s, strike, rt, rp, [hidden]"
+_CLOSED = "dialog:not([open])"
 _NOTE_MARKERS = "sup > a, a > sup"  # They would run into the word before them.
 _LEFT_OUT = {"nav": "navigation", "pre code": "code", "img": "pictures"}
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)[^<>]*+>")
@@ -41,7 +42,7 @@ def content(data: bytes, linked: Callable[[str], bytes] = lambda _: b"") -> tupl
     """A page's paragraphs, and what they leave out. `linked` gives the style sheet at an address."""
     page = LexborHTMLParser(_flattened(plain.read(data, is_page=True).text))
     left_out = [name for selector, name in _LEFT_OUT.items() if page.css_first(selector)]
-    unread = {node.mem_id for node in page.css(", ".join([_UNREAD, _NOTE_MARKERS, *_LEFT_OUT]))}
+    unread = {node.mem_id for node in page.css(", ".join([_UNREAD, _CLOSED, _NOTE_MARKERS, *_LEFT_OUT]))}
     paragraphs: list[Paragraph] = []
     for is_text, members in groupby(_pieces(page.body, unread | _erased(page, linked)) if page.body else (), bool):
         if is_text:

@@ -54,9 +54,12 @@ _FENCED = rf"""
 # Prose is indented too, so the first line must look like code.
 _INDENTED = rf"^{_BLOCK}\ {{4}} (?=\$\  | .{{0,200}}?(?:\w\ =\ \S|\w\(\)|(?:\)[;:]|\{{)\ ?$)) .* (?:\n\ {{4}}.*)*+"
 _INLINE_CODE = r"(?<![\w`])(?P<ticks>``?)(?!`) [^\n]{1,200}? (?<!`)(?P=ticks)(?![\w`])"
+_UNREAD_ELEMENT = r"""
+    <(?P<tag>code|pre|script|style|del|s|strike|\w{1,9}(?=\ [^<>]{0,200}display:\ ?none))\b
+    (?:(?!</?(?P=tag)\b)[\s\S])*+ </(?P=tag)>
+"""
 _HTML = r"""
       <!-- (?:(?!<!--|-->)[\s\S])*+ -->
-    | <(?P<tag>code|pre|script|style|del|s|strike)\b (?:(?!</?(?P=tag)\b)[\s\S])*+ </(?P=tag)>
     | </?(?!blockquote)[a-zA-Z][\w-]*+(?:\s++[\w:-]++=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]++))*+\s*+/?>
     | <https?://[^\s<>]*+>
 """
@@ -110,6 +113,7 @@ _MARKUP: Iterable[_Step] = (
     ("~~", _STRUCK, _blanked),
     ("](", _PICTURE_OR_LINK, _blanked),
     ("]:", _LINK_DEFINITION, _blanked),
+    ("<", _UNREAD_ELEMENT, _blanked),
     ("<", _TAG_IN_WORD, _hidden),
     ("<", _HTML, _blanked),
     ("://", r"\bhttps?://\S+", _blanked),

@@ -38,7 +38,13 @@ _SUBJECT = re.compile(r"(?i)\b(?:I|he|she|they|who)\b")
 _HELPING = r"(?:(?:then|just|only|also|had|have|did|would|will|could|always|never|even|\w+ly)\s+)*"
 _OWN_SUBJECT = re.compile(rf"(?i)\bI(?:'[a-z]+)?\s+{_HELPING}(?P<be>(?:am|was|been|got|kept)\s+{_HELPING})?$")
 _SAME_SUBJECT = re.compile(rf"(?:\b(?:and|but|to|then|\w+ly)|,)\s+{_HELPING}$")
-_ABBREVIATED = r"(?<!\b[A-HJ-Z])(?<!\b(?:M[rsx]|Dr|St|Lt|Fr))(?<!\b(?:Mrs|Mme|Rev|Col|Sgt))(?<!\b(?:Prof|Capt))"
+_TITLES = (
+    "[A-HJ-Z]",
+    "M[rsx]|Dr|St|Lt|Fr|[JS]r",
+    "Mrs|Mme|Rev|Col|Sgt|Gen|Gov|Sen|Hon|Maj|Det",
+    "Prof|Capt|Msgr|Mlle|Insp",
+)
+_ABBREVIATED = "".join(rf"(?<!\b(?:{each}))" for each in _TITLES)  # By length, as a look-behind must be.
 _SENTENCE_END = re.compile(rf"""(?:["!?]|{_ABBREVIATED}\.)\s|\n\s*\n""")
 
 _DASHED = re.compile(rf"\n {{0,8}}(?P<dash>[—–]|--?) ?[A-Z¿].*(?:(?<![.!?])(?<![.!?] ){_WRAP}(?! *[—–-]).*)*")
@@ -94,8 +100,15 @@ def _set_apart(lines: str) -> Iterator[Range]:
     if (sentence := _OWN_SENTENCE.search(lines)) and (mail := _EARLIER_MAIL.search(lines, sentence.end() - 1)):
         yield Range(mail.start(), len(lines) - 1)
     for found in _INTRODUCED.finditer(lines):
-        if _INTRODUCTION.search(lines[max(found.start() - 60, 0) : found.start()]):
+        if _INTRODUCTION.search(lines[max(found.start() - 60, 0) : found.start()]) or _is_indented(lines, found):
             yield Range(*found.span(1)).shifted(-1)
+
+
+def _is_indented(lines: str, introduced: re.Match[str]) -> bool:
+    """Whether all of a block is set in, and the line that introduces it is not."""
+    start = lines.rfind("\n", 0, introduced.start()) + 1
+    introduction, *block = filter(str.strip, lines[start : introduced.end()].split("\n"))
+    return introduction[0] != " " and all(line[0] == " " for line in block)
 
 
 def _dashed(lines: str) -> Iterator[Speech]:
