@@ -4,6 +4,7 @@ import math
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _SHORTEST_SECTION = 300
 _SHORTEST_CHAPTER = 100
 _LONGEST_BLOCK = 1500
 _LONGEST_PREAMBLE = 0.1
+_REMEMBERED_BLOCKS = 16_384
 
 _SPELLED = r"(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty[\w-]*)"
 _TITLED = rf"(?:Chapter|CHAPTER|Part|PART|Book|BOOK) (?:\d{{1,3}}|[IVXLC]{{1,7}}|{_SPELLED})\b(?! +[a-z]).{{0,80}}"
@@ -97,10 +99,15 @@ def _blocks(prose: str, span: Range, turn: int, depth: int = 0, rank: int = 0) -
         if end - start > _LONGEST_BLOCK and depth + 1 < len(_BREAKS):
             yield from _blocks(prose, Range(start, end), turn, depth + 1, rank)
         elif piece := prose[start:end].rstrip():
-            words = max(len(piece.split()), len(piece.strip()) // 40)
             strength = zlib.crc32(piece[:24].encode()) - (rank << 32)
-            yield _Block(Range(start, start + len(piece)), words, strength, turn)
+            yield _Block(Range(start, start + len(piece)), _size(piece), strength, turn)
         rank = depth
+
+
+@lru_cache(_REMEMBERED_BLOCKS)
+def _size(block: str) -> int:
+    """In words, of which an endless one is several."""
+    return max(len(block.split()), len(block.strip()) // 40)
 
 
 def _evenly(blocks: Sequence[_Block]) -> Iterator[list[_Block]]:

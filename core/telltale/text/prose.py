@@ -141,6 +141,6 @@ def paragraphs(prose: str) -> list[Range]:
 
 def _rewritten(text: str, steps: Iterable[_Step]) -> str:
     for signs, pattern, rewrite in steps:
-        if any(sign in text for sign in signs.split("|")):
+        if any(sign[-1] in text and sign in text for sign in signs.split("|")):  # One character is found the fastest.
             text = re.sub(pattern, rewrite, text, flags=re.MULTILINE | re.VERBOSE)
     return text

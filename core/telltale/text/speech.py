@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -68,6 +69,7 @@ _INTRODUCTION = re.compile(
     r"\b(?!(?:I|[Ww]e|[Yy]ou|[Tt]hat|had|have|and|\w+ly)\b)\w+ (?:wrote|writes|said|says|reads|replied)\b[^.:\n]*$"
 )
 _TALE = 10_000
+_REMEMBERED_QUOTATIONS = 16_384
 _WORD = re.compile(r"\w")
 
 
@@ -142,15 +144,22 @@ def _quoted(prose: str) -> Iterator[Speech]:
     own = False
     for previous, quotation in pairwise([Range(0, 0), *_quotations(prose)]):
         between = prose[max(previous.end, quotation.start - 120) : quotation.start]
-        *earlier, clause = _SENTENCE_END.split(between)
-        if said := _TAG_BEFORE.search(clause):
-            own = _is_own_verb(clause, said.start())
-        elif prose[quotation.end - 2] != "." and (tag := _TAG.match(prose, quotation.end, quotation.end + 60)):
-            own = _is_own_tag(tag)
-        else:  # It goes on from the last if only that one's tag, or more of the narrator's doings, lie between.
-            doings = all(each.startswith("I ") for each in [*earlier, clause][1:] if each.strip())
-            own = own and doings and 0 < len(between.strip()) < 60 and not re.search(r"\n *\n|[.!?] ?\n", between)
+        after = prose[quotation.end : quotation.end + 60] if prose[quotation.end - 2] != "." else ""
+        own = _is_own(between, after, own)
         yield Speech(quotation, own)
+
+
+@lru_cache(_REMEMBERED_QUOTATIONS)
+def _is_own(between: str, after: str, was_own: bool) -> bool:
+    """Whether a quotation is the narrator's, by the words since the last one, those after it, and whose that was."""
+    *earlier, clause = _SENTENCE_END.split(between)
+    if said := _TAG_BEFORE.search(clause):
+        return _is_own_verb(clause, said.start())
+    if tag := _TAG.match(after):
+        return _is_own_tag(tag)
+    # It goes on from the last if only that one's tag, or more of the narrator's doings, lie between.
+    doings = all(each.startswith("I ") for each in [*earlier, clause][1:] if each.strip())
+    return was_own and doings and 0 < len(between.strip()) < 60 and not re.search(r"\n *\n|[.!?] ?\n", between)
 
 
 def _quotations(prose: str) -> Iterator[Range]:
