@@ -1,12 +1,10 @@
 """Rules as data, and a matcher that finds all their phrases in one pass. docs/architecture.md has the format."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
-from importlib.resources import files
 from itertools import compress, count, product
 from typing import Any
 
@@ -15,6 +13,7 @@ from telltale.text.prose import as_prose, paragraphs
 from telltale.text.ranges import Range
 from telltale.text.words import Words, spellings, words
 from telltale.wording import say
+from telltale_resources import FOLDER, read_table
 
 _CONTEXT_WORDS = 8
 # "I really do not think" is "I do not think".
@@ -58,13 +57,8 @@ class Rule:
 
 
 def load_rules() -> list[Rule]:
-    paths = {mark: files("telltale_resources") / "rules" / f"{mark}.toml" for mark in MARK_NAMES}
-    return [
-        _rule(mark, name, entry)
-        for mark, path in paths.items()
-        if path.is_file()
-        for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items()
-    ]
+    marks = (mark for mark in MARK_NAMES if (FOLDER / "rules" / f"{mark}.toml").is_file())
+    return [_rule(mark, name, entry) for mark in marks for name, entry in read_table(f"rules/{mark}").items()]
 
 
 def own_rule(phrase: str, tic: Tic) -> Rule:

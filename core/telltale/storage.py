@@ -4,15 +4,15 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import platformdirs
 
-from telltale.errors import TelltaleError
+from telltale.errors import TelltaleError, writing
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -69,11 +69,23 @@ def _is_replaceable(target: Path, by: Path) -> bool:
     return target.is_file() and old.st_nlink < 2 and (old.st_uid, old.st_gid) == (new.st_uid, new.st_gid)
 
 
-def store(path: Path, version: int, fields: Mapping[str, Any]) -> None:
+@contextmanager
+def locked(lock: Path, refusal: str) -> Iterator[None]:
+    """Hold a lock file, or refuse at once if another process has it."""
+    from filelock import FileLock, Timeout
+
+    lock.parent.mkdir(parents=True, exist_ok=True)
     try:
+        held = FileLock(lock, timeout=0).acquire()
+    except Timeout:
+        raise TelltaleError("busy", refusal) from None
+    with held:
+        yield
+
+
+def store(path: Path, version: int, fields: Mapping[str, Any]) -> None:
+    with writing(path.parent, "made"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise TelltaleError("unwritable", f"{path.parent} could not be made: {error.strerror}.") from error
     write_atomically(path, json.dumps({"version": version, **fields}, indent=1).encode(), private=True)
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from telltale.backends.protocol import LanguageModel, Prompt
+from telltale.backends.protocol import LanguageModel, Prompt, object_schema
 from telltale.engines.llm.prompts import Template, defused
 from telltale.errors import TelltaleError
 from telltale_training.corpus import Passage
 from telltale_training.evaluation.predictions import Predictions
 from telltale_training.journal import Entry, recorded
 from telltale_training.methods.prompting import open_backend
-from telltale_training.prompts import object_schema, prompt_file
+from telltale_training.prompts import prompt_file
 from telltale_training.recipe import SHOTS
 from telltale_training.run import PROPERTIES, Run
 from telltale_training.seeds import shuffled

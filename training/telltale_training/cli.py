@@ -5,12 +5,11 @@ import logging
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from typing import Any, get_args
 
-from telltale.engines import BACKENDS, open_engine
+from telltale.arguments import FAILED, INTERRUPTED, Parser, add_engine_options, engine_of
 from telltale.errors import TelltaleError
 from telltale.extras import install_command
 from telltale.models.catalogue import SHIPPED_ADAPTER
@@ -22,8 +21,6 @@ from telltale_training.recipe import Quantisation, bundled, find_recipe, read_re
 from telltale_training.run import Run
 from telltale_training.splits import split
 
-_FAILED = 2
-_INTERRUPTED = 130
 _NEEDED = ("accelerate", "llguidance", "peft", "psutil", "torch", "tqdm", "transformers")
 _QUIET = {"TRANSFORMERS_VERBOSITY": "error", "TOKENIZERS_PARALLELISM": "false"}
 
@@ -36,15 +33,6 @@ _EXAMPLES = """examples:
   telltale-train recipes granite-4.1-3b > mine.toml"""
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        formatter = argparse.RawDescriptionHelpFormatter
-        super().__init__(epilog=_EXAMPLES, formatter_class=formatter, allow_abbrev=False, **options)
-
-    def error(self, message: str) -> NoReturn:
-        raise TelltaleError("usage", f"{message}. See '{self.prog} --help'.")
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.update({**_QUIET, **os.environ, "HF_HUB_DISABLE_TELEMETRY": "1"})
     logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # It logs a remark on every layer at every step.
@@ -53,15 +41,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.command(options)
     except (OSError, TelltaleError) as error:
         print("telltale-train:", one_line(error), file=sys.stderr)
-        return _FAILED
+        return FAILED
     except KeyboardInterrupt:
         print("\nStopped. The same command resumes a run.", file=sys.stderr)
-        return _INTERRUPTED
+        return INTERRUPTED
     return 0
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="telltale-train", description="Train, test and export models that judge narrators.")
+    parser = Parser("telltale-train", description="Train, test and export models that judge narrators.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     run = commands.add_parser("run", help="run a recipe, or resume it")
@@ -79,12 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     score = commands.add_parser("score", help="score one of the editor's engines against labelled passages")
     score.set_defaults(command=_score)
     score.add_argument("gold", type=Path, nargs="+", metavar="GOLD", help="a labelled file, or a folder of them")
-    score.add_argument("--backend", choices=BACKENDS, default="builtin", help="the engine (default: builtin)")
-    score.add_argument("--model", metavar="NAME_OR_PATH", help="the model, for any backend but builtin")
-    score.add_argument("--base-url", metavar="URL", help="the server, for openai")
-    score.add_argument("--manifest", metavar="FILE", help="the prompts that the server's model was trained on")
-    score.add_argument("--alone", action="store_true", help="a model's own verdicts and findings, not the built-in's")
-    score.add_argument("--no-explain", action="store_true", help="ask a language model for verdicts only")
+    add_engine_options(score)
     for each in (run, score):
         each.add_argument("--books", type=Path, metavar="DIR", help="the books that passages with no text are cut from")
 
@@ -99,6 +82,8 @@ def _parser() -> argparse.ArgumentParser:
     recipes = commands.add_parser("recipes", help="list the bundled recipes, or print one")
     recipes.set_defaults(command=_recipes)
     recipes.add_argument("name", nargs="?", metavar="NAME")
+    for each in (parser, *commands.choices.values()):
+        each.epilog = _EXAMPLES
     return parser
 
 
@@ -131,11 +116,10 @@ def _run(options: argparse.Namespace) -> None:
 
 def _score(options: argparse.Namespace) -> None:
     passages, reports = read_passages(*options.gold, books=options.books), []
-    engine = open_engine(
-        options.backend, options.model, options.base_url, alone=options.alone, manifest=options.manifest
-    )
-    with closing(engine), bar("Reading", len(passages)) as progress:
-        outcomes = engine.analyze_all((passage.text for passage in passages), explain=not options.no_explain)
+    with engine_of(options) as engine, bar("Reading", len(passages)) as progress:
+        outcomes = engine.analyze_all(
+            (each.text for each in passages), kind=options.kind, explain=not options.no_explain
+        )
         for passage, outcome in zip(passages, outcomes, strict=True):
             if isinstance(outcome, TelltaleError):
                 tell(f"Warning: {passage.place} got no report, and counts as reliable and unmarked. {outcome}")

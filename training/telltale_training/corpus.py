@@ -1,7 +1,6 @@
 """Labelled passages, from files in the corpus format or from spreadsheets. docs/training.md describes both."""
 
 import csv
-import json
 import re
 import string
 import unicodedata
@@ -17,6 +16,7 @@ from pydantic import BaseModel, ValidationError
 from telltale.documents.faults import naming
 from telltale.errors import TelltaleError
 from telltale.limits import MAX_FILE_BYTES
+from telltale.tables.json_lines import json_object
 from telltale.tables.lines import read_lines
 from telltale.tables.row import filled, folded
 from telltale.taxonomy import Form, Label, Tic
@@ -207,11 +207,7 @@ def _json_lines(lines: Iterator[str]) -> Records:
     for number, line in enumerate(lines, 1):
         if not (written := line.lstrip("\ufeff").strip()):
             continue
-        try:
-            fields = json.loads(written, strict=False, parse_constant=lambda _: None)
-        except (RecursionError, ValueError):
-            fields = None
-        if not isinstance(fields, dict):
+        if (fields := json_object(written)) is None:
             raise _bad_row(number, "This is not one whole JSON object.")
         labels = fields["labels"] if isinstance(fields.get("labels"), dict) else {}
         yield number, {folded(name): value for name, value in (fields | labels).items()}

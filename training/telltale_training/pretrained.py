@@ -9,9 +9,9 @@ from typing import Any
 import torch
 from accelerate import PartialState
 from peft import prepare_model_for_kbit_training
-from transformers import AutoModelForCausalLM, BitsAndBytesConfig
+from transformers import AutoModelForCausalLM
 
-from telltale.backends.local.transformers import best_device
+from telltale.backends.local.transformers import best_device, quantisation
 from telltale.errors import TelltaleError
 
 _PATIENCE = timedelta(days=7)
@@ -54,10 +54,9 @@ def load_base(model: str, bits: int) -> Any:
     placement = "auto" if best_device() == "cuda" and state.num_processes == 1 else state.device
     if bits == 16:
         return load(AutoModelForCausalLM, model, dtype=dtype, device_map=placement)
-    quantised = BitsAndBytesConfig(
-        load_in_8bit=bits == 8, load_in_4bit=bits == 4, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=dtype
+    base = load(
+        AutoModelForCausalLM, model, dtype=dtype, device_map=placement, quantization_config=quantisation(bits, dtype)
     )
-    base = load(AutoModelForCausalLM, model, dtype=dtype, device_map=placement, quantization_config=quantised)
     return prepare_model_for_kbit_training(base, use_gradient_checkpointing=False)
 
 

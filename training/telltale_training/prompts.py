@@ -2,20 +2,18 @@
 
 import re
 import string
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from telltale.backends.protocol import Schema
 from telltale.documents.faults import naming
 from telltale.engines.llm.prompts import MultipleChoice, PromptSet, Template, bundled_prompts, chunks, defused
 from telltale.errors import TelltaleError
 from telltale.tables.lines import read_lines
 from telltale.taxonomy import Form, Label, Tic
 from telltale.text.parsed import parse
+from telltale_resources import read_table
 from telltale_training.corpus import Passage, letters, short_first
 from telltale_training.recipe import SHOTS, TUNED, Method, Recipe
 from telltale_training.seeds import shuffled
@@ -77,16 +75,8 @@ def counted_letters(form: Form) -> str:
     return string.ascii_uppercase[: len(Tic) if form is Form.INTRA_NARRATIONAL else len(form.labels) - 1]
 
 
-def object_schema(fields: Mapping[str, Sequence[str] | Sequence[int]]) -> Schema:
-    """For a reply in which each field has one of a few values."""
-    kinds = {str: "string", int: "integer"}
-    properties = {name: {"type": kinds[type(values[0])], "enum": list(values)} for name, values in fields.items()}
-    return {"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False}
-
-
 def prompt_file(name: str) -> dict[str, Any]:
-    path = files("telltale_resources") / "prompts" / "training" / f"{name}.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    return read_table(f"prompts/training/{name}")
 
 
 def _short(forms: Sequence[Form]) -> PromptSet:

@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from telltale import storage
 from telltale.backends.protocol import Question
 from telltale.engines.llm.prompts import PromptSet, defused
@@ -62,12 +60,7 @@ class Run:
 @contextmanager
 def claimed(run: Run) -> Iterator[None]:
     """Hold the folder for this run, unless another has it or its work was done differently."""
-    run.out.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(run.out / ".lock", timeout=0).acquire()
-    except Timeout:
-        raise TelltaleError("busy", f"Another run is using {run.out}.") from None
-    with lock:
+    with storage.locked(run.out / ".lock", f"Another run is using {run.out}."):
         for name, settings in _dependencies(run):
             _pin(run.out / name, settings, run.splits)
         yield

@@ -9,11 +9,11 @@ from importlib.metadata import version
 from pathlib import Path
 
 from telltale import TelltaleError
+from telltale.arguments import FAILED, INTERRUPTED, Parser
 from telltale_app.cli import batch, check, fix, models
-from telltale_app.cli.options import FAILED, Parser, complain
+from telltale_app.cli.options import complain
 
 _COMMANDS = {"check": check, "fix": fix, "batch": batch, "models": models}
-_INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(error)
         return FAILED
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
     except BrokenPipeError:  # As in `telltale batch FILE | head`. Python would fail again on flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from telltale import Report, TelltaleError
+from telltale.arguments import FAILED, add_engine_options, engine_of
 from telltale.engines.engine import Engine
+from telltale.errors import writing
 from telltale.exports.csv import COLUMNS, to_row
 from telltale.tables import Row, read_rows
-from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of, spare_input
+from telltale_app.cli.options import complain, spare_input
 
 EXAMPLES = """examples:
   telltale batch reviews.jsonl --kind review > reports.jsonl
@@ -63,11 +65,8 @@ def _opened(output: Path | None) -> Iterator[BinaryIO]:
     if output is None:
         yield sys.stdout.buffer
         return
-    try:
-        with output.open("wb") as file:
-            yield file
-    except OSError as error:
-        raise TelltaleError("unwritable", f"{output} could not be saved: {error.strerror}.") from error
+    with writing(output), output.open("wb") as file:
+        yield file
 
 
 def _results(engine: Engine, rows: Iterable[Row], options: argparse.Namespace) -> Iterator[tuple[Row, Result]]:

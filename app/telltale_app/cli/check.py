@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from telltale import Report, TelltaleError
+from telltale.arguments import FAILED, add_engine_options, engine_of
 from telltale.documents import SUFFIXES, Document, open_document, read_document
 from telltale.documents.faults import naming
 from telltale.engines.engine import Engine
 from telltale.storage import write_atomically
-from telltale_app.cli.options import FAILED, add_engine_options, complain, engine_of, spare_input
+from telltale_app.cli.options import complain, spare_input
 
 EXAMPLES = f"""files: {" ".join(SUFFIXES)}
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from telltale import Fix, HabitMark, Report, TelltaleError
+from telltale.arguments import add_engine_options, engine_of
 from telltale.coach.fixes import applied, safe_fixes
 from telltale.documents import PLAIN_SUFFIXES, SUFFIXES, Document
 from telltale.report import Mark
@@ -15,7 +16,7 @@ from telltale.storage import write_atomically
 from telltale.text.ranges import Range, overlapping
 from telltale.wording import quoted, say
 from telltale_app.cli.check import checked
-from telltale_app.cli.options import add_engine_options, engine_of, printable, spare_input
+from telltale_app.cli.options import printable, spare_input
 
 EXAMPLES = """examples:
   telltale fix letter.txt --diff

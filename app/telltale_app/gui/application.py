@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from telltale.storage import data_folder
 from telltale_app.gui.window import MainWindow
+from telltale_resources import FOLDER
 
 
 def prepare(app: QApplication) -> None:
@@ -18,7 +18,7 @@ def prepare(app: QApplication) -> None:
     sys.setswitchinterval(0.0002)
     app.setApplicationName("Telltale")
     app.setDesktopFileName("telltale")
-    app.setWindowIcon(QIcon(str(files("telltale_resources") / "icons" / "telltale.svg")))
+    app.setWindowIcon(QIcon(str(FOLDER / "icons" / "telltale.svg")))
     app.setStyle("Fusion")
 
 

@@ -1,7 +1,7 @@
 """Opening, saving and exporting, with the questions and the spare copy that keep a text from being lost."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from telltale import TelltaleError
 from telltale.documents import SUFFIXES
+from telltale.errors import reported
 from telltale.wording import say
 from telltale_app.gui.checker import Checker
 from telltale_app.gui.dialogs.sheet import choose
@@ -60,7 +61,7 @@ class FileCommands(QObject):
 
     def open(self, path: Path) -> None:
         if self.let_go():
-            with self._noting_faults():
+            with reported(self._note):
                 self._load(Manuscript.open(path.absolute()))
                 self._store.note_file(path)
                 self._note_with_orphans(*(notice.message for notice in self.manuscript.document.notices))
@@ -77,7 +78,7 @@ class FileCommands(QObject):
             self._checker.decide(Decisions(sample.kind))
 
     def orphans(self) -> dict[Path, UnsavedDraft]:
-        return self._drafts.orphans(self.noted.emit)
+        return self._drafts.orphans(self._note)
 
     def recover(self, orphan: Path, draft: UnsavedDraft) -> bool:
         if not (self.let_go() and self._drafts.adopt(orphan)):
@@ -110,7 +111,7 @@ class FileCommands(QObject):
         if (shown := self._checker.shown) is None or not self._checker.is_current:
             self.noted.emit(say("window.not_ready" if shown else "window.nothing_to_export"))
         elif path := self._ask_path("Export", export.ending, export.pattern):
-            with self._noting_faults():
+            with reported(self._note):
                 self.manuscript.export(export, shown.view, path, whole=not shown.selection)
                 self.noted.emit(say("window.exported", path=path))
 
@@ -163,7 +164,7 @@ class FileCommands(QObject):
 
     def _reload(self) -> None:
         assert self.manuscript.path
-        with self._noting_faults():
+        with reported(self._note):
             self._take(Manuscript.open(self.manuscript.path))
             self._editor.reload(self.manuscript.document.text, self.manuscript.document.stretches)
             self.noted.emit(say("window.changed.reloaded", name=self.manuscript.name))
@@ -193,7 +194,7 @@ class FileCommands(QObject):
                 return False
             if answer == "Keep both":
                 path, news = other, say("window.changed.kept", name=path.name, other=other.name)
-        with self._noting_faults():
+        with reported(self._note):
             self._take(self.manuscript.saved(self._editor.text(), path))
             self._editor.document().setModified(False)
             self._drafts.discard()
@@ -211,12 +212,8 @@ class FileCommands(QObject):
         path, text = self.manuscript.path, self._editor.text()
         stretches, decisions = self._editor.stretches.of(text), self._checker.decisions
         draft = UnsavedDraft(text, str(path) if path else None, self.manuscript.digest, stretches, decisions)
-        with self._noting_faults():
+        with reported(self._note):
             self._drafts.keep(draft)
 
-    @contextmanager
-    def _noting_faults(self) -> Iterator[None]:
-        try:
-            yield
-        except TelltaleError as error:
-            self.noted.emit(str(error))
+    def _note(self, error: TelltaleError) -> None:
+        self.noted.emit(str(error))

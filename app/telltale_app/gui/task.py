@@ -18,7 +18,7 @@ Tell = Callable[[Any], None]
 
 
 @dataclass(frozen=True)
-class _Run:
+class _Job:
     """All that the two threads share. It holds nothing of Qt's, so work may outlive the widget that started it."""
 
     news: SimpleQueue[object] = field(default_factory=SimpleQueue)
@@ -56,7 +56,7 @@ class Task(QObject):
     def __init__(self, parent: QObject, *, awaited: bool = False) -> None:
         super().__init__(parent)
         self._awaited = awaited
-        self._current: tuple[_Run, Callable[[Any], object]] | None = None
+        self._current: tuple[_Job, Callable[[Any], object]] | None = None
         self._thread: Thread | None = None
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._deliver)
@@ -67,7 +67,7 @@ class Task(QObject):
 
     def start(self, work: Callable[[Tell], Result], then: Callable[[Result], object] = lambda _: None) -> None:
         self.cancel()
-        run = _Run()
+        run = _Job()
         self._current = run, then
         self._thread = Thread(target=run.perform, args=(work, self._thread), daemon=not self._awaited)
         self._thread.start()

@@ -18,7 +18,17 @@ from typing import Any, TypeVar
 from anyio.from_thread import start_blocking_portal
 
 from telltale.backends.openai_chat import Chat, Completion, ServedModel
-from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema, stopped
+from telltale.backends.protocol import (
+    Answer,
+    BackendError,
+    Prompt,
+    Question,
+    Reply,
+    Sampling,
+    Schema,
+    object_schema,
+    stopped,
+)
 from telltale.endpoints import OPENAI_MODEL, is_cloud_model, parse_endpoint
 from telltale.errors import TelltaleError
 from telltale.keys import clean_key
@@ -119,9 +129,7 @@ class OpenAIModel:
         if self.manifest:
             return partial(ask, question.prompt, 1, options, question.lead)
         prompt = Prompt(question.prompt.system, "\n".join(filter(None, (question.prompt.user, question.lead))))
-        fields = {"letter": {"type": "string", "enum": list(question.letters)}}
-        schema = {"type": "object", "properties": fields, "required": ["letter"], "additionalProperties": False}
-        return partial(ask, prompt, _LETTER_TOKENS, options | _structured(schema))
+        return partial(ask, prompt, _LETTER_TOKENS, options | _structured(object_schema({"letter": question.letters})))
 
     def _answer(self, question: Question, reply: Reply, tokens: Sequence[Mapping[str, float]]) -> Answer:
         """The reply must be one of the letters and nothing more, so that "A narrator who" is never read as A."""

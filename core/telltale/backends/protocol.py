@@ -14,6 +14,13 @@ MOST_REPEATS = 3
 """A local model that has written one entry of a JSON list this often is made to end the list there."""
 
 
+def object_schema(fields: Mapping[str, Sequence[str] | Sequence[int]]) -> Schema:
+    """For a reply in which each field has one of a few values."""
+    kinds = {str: "string", int: "integer"}
+    properties = {name: {"type": kinds[type(values[0])], "enum": list(values)} for name, values in fields.items()}
+    return {"type": "object", "properties": properties, "required": list(fields), "additionalProperties": False}
+
+
 class BackendError(TelltaleError):
     """A fault that every later text would meet too, such as a wrong key, no credit or a dead worker. It ends a batch.
 

@@ -1,13 +1,12 @@
 """A mark in its sentence, and a fix as a difference in it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from telltale.report import Fix
 from telltale.text.prose import as_prose
-from telltale.text.ranges import Range
+from telltale.text.ranges import Range, shared_length
 from telltale.text.sentences import sentences
 from telltale.wording import quoted, say
 
@@ -51,8 +50,8 @@ class Difference:
         old = _TOKEN.findall(text[start:end])
         new = _TOKEN.findall(text[start : fix.start] + fix.text + text[fix.end : end])
         # A cut starts where it says, or "I think I left" would seem to lose "think I".
-        head = shared(old, new if fix.text else _TOKEN.findall(text[start : fix.start]))
-        tail = shared(old[head:][::-1], new[head:][::-1])
+        head = shared_length(old, new if fix.text else _TOKEN.findall(text[start : fix.start]))
+        tail = shared_length(old[head:][::-1], new[head:][::-1])
         pieces = old[:head], old[head : len(old) - tail], new[head : len(new) - tail], old[len(old) - tail :]
         return cls(*map("".join, pieces))
 
@@ -66,9 +65,3 @@ class Difference:
         """In words: what the fix would do, or the news that it was made."""
         key = "replace" if self.added.strip() else "cut"
         return say(f"fix.{'did' if done else 'will'}.{key}", old=quoted(self.removed), new=quoted(self.added))
-
-
-def shared(one: Sequence[str], other: Sequence[str]) -> int:
-    """How many items the two open with alike."""
-    shorter = min(len(one), len(other))
-    return next((index for index in range(shorter) if one[index] != other[index]), shorter)

@@ -14,7 +14,7 @@ from pypdfium2 import raw
 from telltale.documents import typesetting
 from telltale.documents.document import INITIAL, SYMBOL_BULLET, Document, skipped
 from telltale.documents.faults import parsing, protected
-from telltale.documents.typesetting import DROP_CAP_SIZE, LINE_END_HYPHEN, Line
+from telltale.documents.typesetting import DROP_CAP_SIZE, LINE_END_HYPHEN, PrintedLine
 from telltale.errors import TelltaleError
 from telltale.limits import check_length
 from telltale.report import Notice
@@ -82,7 +82,7 @@ def _pictured_share(page: pypdfium2.PdfPage) -> float:
     return area / max(float(page.get_width() * page.get_height()), 1)
 
 
-def _lines(page: pypdfium2.PdfTextPage, number: int) -> Iterator[Line]:
+def _lines(page: pypdfium2.PdfTextPage, number: int) -> Iterator[PrintedLine]:
     """In pieces, because a number at either end may be no part of the line that it stands beside."""
     # Character by character, because the indexes of PDFium's whole-page text are not those of its boxes.
     characters = "".join(chr(raw.FPDFText_GetUnicode(page, index)) for index in range(page.count_chars()))
@@ -97,7 +97,9 @@ def _lines(page: pypdfium2.PdfTextPage, number: int) -> Iterator[Line]:
                     _, _, right, _ = page.get_charbox(piece.end() - 1, loose=True)
                     text = piece[0].translate(_RESPELLED).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
                     text = _LAST_HYPHEN.sub(LINE_END_HYPHEN, text) if last == line.end() else text
-                    yield Line(text, number, start, left.value, right, baseline.value, _size(page, piece.start()))
+                    yield PrintedLine(
+                        text, number, start, left.value, right, baseline.value, _size(page, piece.start())
+                    )
 
 
 def _size(page: pypdfium2.PdfTextPage, index: int) -> float:

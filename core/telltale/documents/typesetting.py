@@ -30,7 +30,7 @@ _EDGE_LINES = 3
 _english = cache(SpellChecker)
 
 
-class Line(NamedTuple):
+class PrintedLine(NamedTuple):
     """Distances are in points from the page's lower left corner."""
 
     text: str
@@ -43,10 +43,10 @@ class Line(NamedTuple):
     size: float
 
 
-Page = Sequence[Line]
+Lines = Sequence[PrintedLine]
 
 
-def without_furniture(pieces: Sequence[Page]) -> tuple[list[Page], bool]:
+def without_furniture(pieces: Sequence[Lines]) -> tuple[list[Lines], bool]:
     """Whole lines, less what would cut into their sentences, and whether that included headers or footers."""
     numbers = _line_numbers(pieces)
     pages = [_whole([each for each in page if each not in numbers]) for page in pieces]
@@ -56,14 +56,14 @@ def without_furniture(pieces: Sequence[Page]) -> tuple[list[Page], bool]:
     return [[line for line in page if line not in folios and line not in headers] for page in pages], bool(headers)
 
 
-def legible(pages: Sequence[Page]) -> list[Page]:
+def legible(pages: Sequence[Lines]) -> list[Lines]:
     """Without the text of fonts that give their own codes, or the wrong letters, for their characters."""
     lettered = list(map(_lettered, pages))
-    in_words: list[Page] = [[] if _is_gibberish(" ".join(line.text for line in page)) else page for page in lettered]
+    in_words: list[Lines] = [[] if _is_gibberish(" ".join(line.text for line in page)) else page for page in lettered]
     return in_words if any(in_words) or lettered != pages else list(pages)  # It may all be in another language.
 
 
-def flowed(lines: Sequence[Line]) -> str:
+def flowed(lines: Sequence[PrintedLine]) -> str:
     """The lines as paragraphs. "prob-ably" loses its hyphen and "well-known" keeps it, as the text does elsewhere."""
     text = "".join(_with_breaks(lines))
     used = set(_WORD.findall(text.lower()))
@@ -77,7 +77,7 @@ def flowed(lines: Sequence[Line]) -> str:
     return _BROKEN.sub(mended, text).replace(LINE_END_HYPHEN, "-")
 
 
-def _line_numbers(pages: Sequence[Page]) -> set[Line]:
+def _line_numbers(pages: Sequence[Lines]) -> set[PrintedLine]:
     """Numbers that stand beside the text and count up evenly."""
     beside = []
     for page in pages:
@@ -90,7 +90,7 @@ def _line_numbers(pages: Sequence[Page]) -> set[Line]:
     return set(beside) if counts_up else set()
 
 
-def _whole(pieces: list[Line]) -> list[Line]:
+def _whole(pieces: list[PrintedLine]) -> list[PrintedLine]:
     """Lines from their pieces. A drop cap may be written anywhere, so it joins the highest line at its side."""
     usual = median_low([each.size for each in pieces] or [0])
     for cap in [each for each in pieces if each.size > DROP_CAP_SIZE * usual and INITIAL.fullmatch(each.text)][:20]:
@@ -105,7 +105,7 @@ def _whole(pieces: list[Line]) -> list[Line]:
     return [own[0]._replace(text=" ".join(each.text for each in own), right=own[-1].right) for own in lines]
 
 
-def _running_headers(pages: Sequence[Page]) -> Iterator[Line]:
+def _running_headers(pages: Sequence[Lines]) -> Iterator[PrintedLine]:
     """Lines at the top or bottom that come again in the same place, or that stand apart with the page's number."""
     spacing = _spacing([line for page in pages for line in page])
     edges = [edge for page in pages for edge in (page[: _EDGE_LINES + 1], page[::-1][: _EDGE_LINES + 1])]
@@ -121,13 +121,13 @@ def _running_headers(pages: Sequence[Page]) -> Iterator[Line]:
                 yield line
 
 
-def _places(line: Line) -> set[Hashable]:
+def _places(line: PrintedLine) -> set[Hashable]:
     """What a header has in common with the next, in which a number may have gone up with the page."""
     height, words = round(line.baseline), re.sub(r"\d+", "", line.text)
     return {(height, line.text), *((height, words, int(n) - line.page) for n in re.findall(r"\d{1,4}", line.text))}
 
 
-def _lettered(page: Page) -> Page:
+def _lettered(page: Lines) -> Lines:
     """A stray symbol is no fault. Where codes abound, some pass for line ends and leave scraps."""
     codes = [len(_GLYPH_CODE.findall(line.text)) for line in page]
     if all(count < max(4, len(line.text) / 10) for line, count in zip(page, codes, strict=True)):
@@ -144,13 +144,13 @@ def _is_gibberish(text: str) -> bool:
     )
 
 
-def _spacing(lines: Sequence[Line]) -> float:
+def _spacing(lines: Sequence[PrintedLine]) -> float:
     """From one line to the next within a sentence."""
     drops = (above.baseline - below.baseline for above, below in pairwise(lines) if below.text[0].islower())
     return median_low([drop for drop in drops if drop > 0] or [1.2 * line.size for line in lines] or [0])
 
 
-def _with_breaks(lines: Sequence[Line]) -> Iterator[str]:
+def _with_breaks(lines: Sequence[PrintedLine]) -> Iterator[str]:
     """The lines, with what belongs between each two: a paragraph break, a line break, a space or nothing."""
     margin, spacing = median_low(line.left for line in lines), _spacing(lines)
     width = sorted(line.right for line in lines)[len(lines) * 9 // 10] - margin

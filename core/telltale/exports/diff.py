@@ -8,9 +8,9 @@ from difflib import SequenceMatcher
 from itertools import accumulate, chain, pairwise
 from operator import itemgetter
 
-from telltale.coach.difference import shared
 from telltale.documents.document import PARAGRAPH_BREAK
 from telltale.report import Fix
+from telltale.text.ranges import shared_length
 
 MARK = "\0" * len(PARAGRAPH_BREAK)
 """Stands for a paragraph break, which in the text itself looks the same as two line breaks."""
@@ -93,6 +93,6 @@ def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _least(start: int, old: str, new: str) -> Fix:
-    head = shared(old, new)
-    tail = shared(old[head:][::-1], new[head:][::-1])
+    head = shared_length(old, new)
+    tail = shared_length(old[head:][::-1], new[head:][::-1])
     return Fix(start + head, start + len(old) - tail, new[head : len(new) - tail])

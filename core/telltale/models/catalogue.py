@@ -1,12 +1,11 @@
 """The models that Telltale offers to download."""
 
 import os
-import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
 
-SHIPPED_ADAPTER = Path(str(files("telltale_resources") / "telltale-lora"))
+from telltale_resources import FOLDER, read_table
+
+SHIPPED_ADAPTER = FOLDER / "telltale-lora"
 """Our own LoRA adapter, which goes by its folder's name. In `scores.json` there, `domain_mean` has each form's measured
 macro-F1 as a `value` and an `interval`, and `passages` says on how many."""
 
@@ -35,8 +34,7 @@ class Listing:
 
 def catalogue() -> tuple[Listing, ...]:
     """Every entry, with the default first."""
-    tables = tomllib.loads((files("telltale_resources") / "catalogue.toml").read_text(encoding="utf-8"))
-    return tuple(Listing(name, **fields) for name, fields in tables.items())
+    return tuple(Listing(name, **fields) for name, fields in read_table("catalogue").items())
 
 
 def readable_size(size: int) -> str:

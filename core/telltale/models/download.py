@@ -3,14 +3,15 @@
 import hashlib
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from telltale.errors import TelltaleError
+from telltale.errors import TelltaleError, writing
 from telltale.models.catalogue import Listing, readable_size
+from telltale.storage import locked
 
 _CHUNK = 64 * 1024
 _PATIENCE = 20  # seconds without a byte
@@ -37,31 +38,21 @@ def unfinished(path: Path) -> Path:
 def download(entry: Listing, path: Path, on_transfer: OnTransfer) -> None:
     """Fetch what is still missing of `entry`, check it, and put it at `path`."""
     part = unfinished(path)
-    try:
-        with exclusive(path):
-            if path.exists() and path.stat().st_size == entry.size:
-                return
-            _fetch(entry, part, on_transfer)
-            if _checksum(part, on_transfer) != entry.sha256:
-                part.unlink()
-                message = f"The download of {entry.title} has the wrong checksum, so it was deleted. Download it again."
-                raise TelltaleError("bad_checksum", message)
-            part.replace(path)
-    except OSError as error:
-        raise TelltaleError("unwritable", f"{path} could not be saved: {error.strerror}.") from error
+    with writing(path), exclusive(path):
+        if path.exists() and path.stat().st_size == entry.size:
+            return
+        _fetch(entry, part, on_transfer)
+        if _checksum(part, on_transfer) != entry.sha256:
+            part.unlink()
+            message = f"The download of {entry.title} has the wrong checksum, so it was deleted. Download it again."
+            raise TelltaleError("bad_checksum", message)
+        part.replace(path)
 
 
-@contextmanager
-def exclusive(path: Path) -> Iterator[None]:
+def exclusive(path: Path) -> AbstractContextManager[None]:
     """Keeps a second window or terminal away from a file while it is written or removed."""
-    from filelock import FileLock, Timeout
-
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(path.with_name(f"{path.name}.lock"), timeout=0):
-            yield
-    except Timeout:
-        raise TelltaleError("busy", f"{path.name} is being downloaded already. Wait for that, or pause it.") from None
+    refusal = f"{path.name} is being downloaded already. Wait for that, or pause it."
+    return locked(path.with_name(f"{path.name}.lock"), refusal)
 
 
 def _fetch(entry: Listing, part: Path, on_transfer: OnTransfer) -> None:

@@ -1,12 +1,13 @@
 """The models on this computer, and those that could be."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 
-from telltale.errors import TelltaleError
+from telltale.errors import TelltaleError, reported, writing
 from telltale.models.catalogue import SHIPPED_ADAPTER, Listing, catalogue
 from telltale.models.download import OnTransfer, download, exclusive, unfinished
 from telltale.storage import SharedFile, data_folder
@@ -59,12 +60,12 @@ class ModelStore:
         self.folder = (home or data_folder()) / "models"
         self.entries = catalogue()
 
-    def models(self) -> list[StoredModel]:
-        return [*self.listed(), *(_own(name, Path(path)) for name, path in self._added().refresh().models.items())]
-
-    def listed(self) -> list[StoredModel]:
-        """The catalogue's models alone. Unlike `models`, this cannot fail."""
-        return [self._listed(entry) for entry in self.entries]
+    def models(self, on_fault: Callable[[TelltaleError], object] | None = None) -> list[StoredModel]:
+        """With `on_fault`, a damaged list of added files is told of, and the catalogue's models are still given."""
+        added = self._added()
+        with reported(on_fault) if on_fault else nullcontext():
+            added.refresh()
+        return [*map(self._listed, self.entries), *(_own(name, Path(path)) for name, path in added.now.models.items())]
 
     def find(self, name: str) -> StoredModel:
         models = {model.name: model for model in self.models()}
@@ -122,12 +123,9 @@ class ModelStore:
         if model.entry is None:
             self._added().update(lambda added: _AddedModels({n: path for n, path in added.models.items() if n != name}))
             return model
-        try:
-            with exclusive(model.path):
-                model.path.unlink(missing_ok=True)
-                unfinished(model.path).unlink(missing_ok=True)
-        except OSError as error:
-            raise TelltaleError("unwritable", f"{model.path} could not be deleted: {error.strerror}.") from error
+        with writing(model.path, "deleted"), exclusive(model.path):
+            model.path.unlink(missing_ok=True)
+            unfinished(model.path).unlink(missing_ok=True)
         return model
 
     def _listed(self, entry: Listing) -> StoredModel:

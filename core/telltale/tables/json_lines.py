@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from telltale.errors import TelltaleError
 from telltale.tables.lines import read_lines
@@ -17,12 +17,16 @@ def read(file: BinaryIO, column: str) -> Iterator[Row]:
             yield _row(record, number, column)
 
 
-def _row(line: str, number: int, column: str) -> Row:
+def json_object(line: str) -> dict[str, Any] | None:
     try:
         fields = json.loads(line, strict=False, parse_constant=lambda _: None)  # pandas writes NaN for a blank.
     except (ValueError, RecursionError):
-        fields = None
-    if not isinstance(fields, dict):
+        return None
+    return fields if isinstance(fields, dict) else None
+
+
+def _row(line: str, number: int, column: str) -> Row:
+    if (fields := json_object(line)) is None:
         return Row(None, "", TelltaleError("bad_row", f"Line {number} is not one whole JSON object."))
     named = {**{folded(name): value for name, value in fields.items()}, **fields}
     key = column if column in fields else folded(column)

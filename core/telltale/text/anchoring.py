@@ -1,10 +1,9 @@
 """Where a model's quotation stands in the text. A quotation that cannot be placed with certainty is not placed."""
 
-from collections.abc import Container, Sequence
-from itertools import takewhile
+from collections.abc import Container
 
 from telltale.text.prose import as_prose, paragraphs
-from telltale.text.ranges import Range
+from telltale.text.ranges import Range, shared_length
 from telltale.text.words import words
 
 _SELF_SUFFICIENT = 4
@@ -49,7 +48,7 @@ class Anchors:
         """How many neighbouring words agree, between the occurrence at `start` and the context's at `at`."""
         before = self._spellings[max(start - at, 0) : start]
         after = self._spellings[start + length : start + len(around)]
-        return _agreeing(before[::-1], around[:at][::-1]) + _agreeing(after, around[at + length :])
+        return shared_length(before[::-1], around[:at][::-1]) + shared_length(after, around[at + length :])
 
 
 def _words(prose: str, offset: int = 0) -> list[tuple[str, Range]]:
@@ -63,7 +62,3 @@ def _spellings(quote: str) -> list[str]:
 
 def _occurrences(wanted: list[str], among: list[str]) -> list[int]:
     return [start for start in range(len(among)) if among[start : start + len(wanted)] == wanted] if wanted else []
-
-
-def _agreeing(these: Sequence[str], those: Sequence[str]) -> int:
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(these, those, strict=False))))

@@ -102,3 +102,9 @@ def group(sizes: Sequence[int], gaps: Sequence[int], limit: int, least: int = 0)
     sides = ((total[cut] - total[left[cut - 1]], total[right[cut - 1]] - total[cut]) for cut in range(1, len(sizes)))
     cuts = [cut for cut, both in enumerate(sides, 1) if sum(both) > limit and min(both) >= least]
     return [slice(start, end) for start, end in pairwise([0, *cuts, len(sizes)]) if start < end]
+
+
+def shared_length(*rows: Sequence[object]) -> int:
+    """How many items all the rows open with alike."""
+    first, shortest = rows[0], min(map(len, rows))
+    return min(next((at for at in range(shortest) if row[at] != first[at]), shortest) for row in rows[1:] or rows)

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from telltale.backends.protocol import BackendError, LanguageModel, Sampling
+from telltale.backends.protocol import BackendError, LanguageModel, Sampling, object_schema
 from telltale.engines.llm.prompts import defused
 from telltale.errors import TelltaleError
 from telltale.taxonomy import Form
 from telltale_training.corpus import Passage
 from telltale_training.journal import Entry, recorded
 from telltale_training.methods.prompting import open_backend
-from telltale_training.prompts import counted_letters, object_schema
+from telltale_training.prompts import counted_letters
 from telltale_training.recipe import Method
 from telltale_training.run import COUNTS, Run
 from telltale_training.seeds import seed_for, shuffled

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import torch
 
-from telltale.backends.local.runtime import shared_length
 from telltale.backends.protocol import Prompt
 from telltale.engines.llm.prompts import PromptSet
 from telltale.taxonomy import Form, Label
+from telltale.text.ranges import shared_length
 from telltale_training.corpus import Passage
 from telltale_training.prompts import as_in_editor
 from telltale_training.recipe import TuningSettings

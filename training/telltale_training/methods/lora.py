@@ -11,10 +11,11 @@ from peft import LoraConfig, PeftModel, get_peft_model
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, set_seed
 
-from telltale.backends.local.runtime import as_chat, no_template, shared_length
+from telltale.backends.local.runtime import as_chat, no_template
 from telltale.backends.protocol import Prompt
 from telltale.engines.llm.prompts import PromptSet, write_manifest
 from telltale.errors import TelltaleError
+from telltale.text.ranges import shared_length
 from telltale_training.corpus import Passage
 from telltale_training.methods.demonstrations import Demonstration, joint_demonstrations, label_demonstrations
 from telltale_training.methods.letters import BranchedPrompt, Targets, branched, letter_loss

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from telltale.backends.protocol import BackendError
-from telltale.errors import TelltaleError
+from telltale.errors import TelltaleError, reported
 from telltale.limits import check_text
 from telltale.settings import BUILTIN
 from telltale.wording import say
@@ -108,11 +108,8 @@ class DeepReadBar(QWidget):
             work = partial(self._opened().read, subject)
             self._task.start(work, lambda report: self.reported.emit(report, True))
 
-        try:
+        with reported(lambda error: self.noted.emit(str(error))):
             check_text(subject.text)
-        except TelltaleError as error:
-            self.noted.emit(str(error))
-        else:
             self._picker.with_consent(start)
 
     def _opened(self) -> ChosenEngine:

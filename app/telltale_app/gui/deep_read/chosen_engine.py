@@ -1,5 +1,6 @@
 """The chosen engine, opened by the first thread that needs it and closed by any."""
 
+from dataclasses import asdict
 from threading import Lock
 
 from telltale.backends.protocol import stopped
@@ -30,13 +31,7 @@ class ChosenEngine:
         self._closed = False
 
     def read(self, subject: Subject, tell: Tell) -> Report:
-        return self._open().analyze(
-            subject.text,
-            kind=subject.kind,
-            stretches=subject.stretches,
-            own_phrases=subject.own_phrases,
-            on_progress=lambda done: tell(Interim(done.share, done.report())),
-        )
+        return subject.read_by(self._open(), lambda done: tell(Interim(done.share, done.report())))
 
     def try_out(self) -> None:
         """A real read, of a sentence of our own. A server that says hello may still not answer in the forms needed."""
@@ -56,16 +51,8 @@ class ChosenEngine:
             if self._closed:
                 raise stopped()
             if self._engine is None:
-                choice = self._choice
-                model = str(self._store.resolve(choice.model)) if choice.backend == "llama" else choice.model
-                self._engine = open_engine(
-                    choice.backend,
-                    model,
-                    choice.base_url,
-                    alone=self._alone,
-                    context_size=choice.context_size,
-                    manifest=choice.manifest,
-                    key=self._key,
-                    builtin=self._live.engine(),
-                )
+                chosen = asdict(self._choice)
+                if self._choice.backend == "llama":
+                    chosen["model"] = str(self._store.resolve(self._choice.model))
+                self._engine = open_engine(**chosen, alone=self._alone, key=self._key, builtin=self._live.engine())
             return self._engine

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -17,11 +16,11 @@ from telltale.models.store import State, StoredModel
 from telltale.settings import Choice
 from telltale.taxonomy import Form
 from telltale.wording import say
+from telltale_resources import FOLDER
 
 if TYPE_CHECKING:
     from telltale.backends.discovery import FoundModel
 
-_BUILTIN_MODEL = Path(str(files("telltale_resources") / "model"))
 _CHAT_WEIGHTS = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 _HERE = "This computer"
 
@@ -62,7 +61,7 @@ def measured(offer: Offer) -> dict[str, list[str]]:
     """The offer's score on each form and the built-in engine's, on the same passages. Empty if it has none."""
     if offer.folder is None or not (offer.folder / "scores.json").exists():
         return {}
-    own, builtin = (json.loads((each / "scores.json").read_bytes()) for each in (offer.folder, _BUILTIN_MODEL))
+    own, builtin = (json.loads((each / "scores.json").read_bytes()) for each in (offer.folder, FOLDER / "model"))
     return {
         offer.title: [f"{own['domain_mean'][form]['value']:.0f}" for form in Form],
         "Built-in": [f"{builtin['dev'][form]:.0f}" for form in Form],

@@ -7,10 +7,10 @@ from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from telltale.endpoints import Endpoint
-from telltale.errors import TelltaleError
+from telltale.errors import reported
 from telltale.keys import forget_key, save_key
 from telltale.models.store import ModelStore, State
 from telltale.settings import BUILTIN, Choice, Settings, open_settings
@@ -19,7 +19,7 @@ from telltale_app.gui.deep_read.chosen_engine import ChosenEngine
 from telltale_app.gui.dialogs.sheet import ask
 from telltale_app.gui.state.live_check import LiveCheck
 from telltale_app.gui.task import Task
-from telltale_app.gui.widgets import choice_box, label, plain_tip, row
+from telltale_app.gui.widgets import choice_box, label, menu_button, named, plain_tip, row
 
 if TYPE_CHECKING:
     from telltale_app.gui.deep_read.set_up_dialog import SetUpDialog
@@ -43,12 +43,11 @@ class EnginePicker(QWidget):
         self._keyring = Task(self)
         self._keyring.failed.connect(self._note)
         self._settings = open_settings(folder)
-        self._attempt(self._settings.refresh)
+        self._reread()
         self.chosen = self._settings.now.chosen  # Another window's choice must not redirect this one's text.
 
-        self._box = choice_box()
+        self._box = named(choice_box(), "Engine")
         self._box.setMinimumContentsLength(11)
-        self._box.setAccessibleName("Engine")
         self._box.activated.connect(lambda row: self._choose(self._choices[row]))
         self._where = label(wrap=False, muted=True)
         menu = QMenu(self)
@@ -59,16 +58,13 @@ class EnginePicker(QWidget):
         self._alone.triggered.connect(self._ask_alone)
         menu.addSeparator()
         self._forget = menu.addAction("&Forget this engine…", self._confirm_forgetting)
-        self._set_up = QPushButton("Set up")
-        self._set_up.setProperty("menu", True)
-        self._set_up.setAccessibleName("Set up an engine")
-        self._set_up.setMenu(menu)
+        self._set_up = named(menu_button("Set up", menu), "Set up an engine")
         self.setLayout(row(label("Engine:", wrap=False, muted=True), self._box, self._where, self._set_up))
         self._list()
 
     def refresh(self) -> None:
         """Take in what other windows have set up, allowed or forgotten."""
-        self._attempt(self._settings.refresh)
+        self._reread()
         if self.chosen.endpoint and self.chosen not in self._settings.now.saved:
             self._switch_to(BUILTIN)
         self._list()
@@ -102,7 +98,7 @@ class EnginePicker(QWidget):
     def with_consent(self, send: Callable[[], None]) -> None:
         """Call `send`, but ask first if text has never gone where it would take it."""
         choice, endpoint = self.chosen, self.chosen.destination
-        self._attempt(self._settings.refresh)
+        self._reread()
         if endpoint is None or self._settings.now.allows(choice):
             send()
             return
@@ -136,11 +132,7 @@ class EnginePicker(QWidget):
         self.changed.emit()
 
     def _list(self) -> None:
-        try:
-            models = self._store.models()
-        except TelltaleError as error:
-            self._note(error)
-            models = self._store.listed()
+        models = self._store.models(self._note)
         titles, saved = {BUILTIN: "Built-in"}, self._settings.now.saved
         titles |= {Choice("llama", model.name): model.title for model in models if model.state is State.READY}
         # A chosen model whose file has gone stays chosen, and says so when it is asked to read.
@@ -206,14 +198,13 @@ class EnginePicker(QWidget):
             self.changed.emit()
 
     def _keep(self, change: Callable[[Settings], Settings]) -> None:
-        self._attempt(partial(self._settings.update, change))
+        with reported(self._note):
+            self._settings.update(change)
         self._list()
 
-    def _attempt(self, act: Callable[[], object]) -> None:
-        try:
-            act()
-        except TelltaleError as error:
-            self._note(error)
+    def _reread(self) -> None:
+        with reported(self._note):
+            self._settings.refresh()
 
     def _open_server(self) -> None:
         from telltale_app.gui.deep_read.server_dialog import ServerDialog

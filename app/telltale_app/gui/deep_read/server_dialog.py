@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from telltale.backends.openai import OpenAIModel
 from telltale.backends.openai_chat import ServedModel
 from telltale.endpoints import LOCAL_SERVERS, OPENAI_MODEL, OPENAI_URL, Endpoint, parse_endpoint
-from telltale.errors import TelltaleError
+from telltale.errors import TelltaleError, reported
 from telltale.keys import clean_key
 from telltale.settings import Choice
 from telltale.wording import say
@@ -126,15 +126,11 @@ class ServerDialog(Sheet):
 
     def _test(self) -> None:
         self._hang_up()
-        try:
+        with reported(self._tell):
             endpoint = parse_endpoint(self._address.text())
-            server = OpenAIModel(None, endpoint.url, self._key.text() or self._keys.get(endpoint))
-        except TelltaleError as error:
-            self._tell(error)
-            return
-        self._open.append(server)
-        self._tell(f"Connecting to {endpoint.name}…")
-        self._task.start(lambda _: server.models(), self._try_out)
+            self._open.append(server := OpenAIModel(None, endpoint.url, self._key.text() or self._keys.get(endpoint)))
+            self._tell(f"Connecting to {endpoint.name}…")
+            self._task.start(lambda _: server.models(), self._try_out)
 
     def _try_out(self, served: Mapping[str, ServedModel]) -> None:
         """Many servers list their models for any key, and for an account with no credit."""
@@ -150,17 +146,14 @@ class ServerDialog(Sheet):
         self._task.start(lambda _: engine.try_out(), lambda _: self._tell(f"{choice.model} gave a deep read.{warning}"))
 
     def _use(self) -> None:
-        try:
+        with reported(self._tell):
             choice, key = self._choice(), clean_key(self._key.text())
-        except TelltaleError as error:
-            self._tell(error)
-            return
-        if not choice.model:
-            self._tell("Choose a model. Test connection lists those that the server has.")
-            self._model.setFocus()
-            return
-        self.accept()
-        self.chosen.emit(choice, key)
+            if choice.model:
+                self.accept()
+                self.chosen.emit(choice, key)
+            else:
+                self._tell("Choose a model. Test connection lists those that the server has.")
+                self._model.setFocus()
 
     def _tell(self, news: str | TelltaleError) -> None:
         announce(self._status, news)

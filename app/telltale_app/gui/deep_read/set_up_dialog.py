@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from telltale.backends.local import install_advice
 from telltale.endpoints import OPENAI_URL
-from telltale.errors import TelltaleError
+from telltale.errors import TelltaleError, reported
 from telltale.extras import install, requirements
 from telltale.keys import clean_key
 from telltale.models.catalogue import readable_size
@@ -38,7 +38,17 @@ from telltale_app.gui.deep_read.offers import NextStep, Offer, measured, offers
 from telltale_app.gui.dialogs.sheet import Sheet, ask
 from telltale_app.gui.task import Task, Tell
 from telltale_app.gui.theme import current_theme
-from telltale_app.gui.widgets import announce, button, column, label, named, paragraph, rename, thin_progress
+from telltale_app.gui.widgets import (
+    announce,
+    button,
+    column,
+    label,
+    menu_button,
+    named,
+    paragraph,
+    rename,
+    thin_progress,
+)
 
 if TYPE_CHECKING:
     from telltale.backends.discovery import FoundModel
@@ -79,7 +89,7 @@ class SetUpDialog(Sheet):
         self._key = named(QLineEdit(echoMode=QLineEdit.EchoMode.Password), "API key")
         self._key.setPlaceholderText("Paste your key, unless you saved it before")
         self._progress = thin_progress("Progress", height=6)
-        self._own = button("Use my own", lambda: None, menu=True)
+        self._own = menu_button("Use my own", QMenu(self))
         self._remove = button("Remove…", self._confirm_removal)
         self._next = button(NextStep.USE.value, self._go_on, primary=True)
         self._lay_out()
@@ -127,7 +137,6 @@ class SetUpDialog(Sheet):
         self.body.addLayout(self._scores)
         self._scores.setVerticalSpacing(2)
         self.body.addLayout(column(self._key, self._progress, self._status, spacing=12))
-        self._own.setMenu(QMenu(self))
         self._own.menu().aboutToShow.connect(self._list_own_ways)
         self._next.setMinimumWidth(self._next.sizeHint().width())
         self.end_with([self._own, self._remove], [button("Close", self.reject), self._next])
@@ -159,11 +168,7 @@ class SetUpDialog(Sheet):
 
     def _list(self, select: Choice | None = None) -> None:
         select = select or (self._current.choice if self._offers else None)
-        try:
-            stored = self._store.models()
-        except TelltaleError as error:
-            announce(self._status, error)
-            stored = self._store.listed()
+        stored = self._store.models(partial(announce, self._status))
         self._table.clear()
         self._offers = offers(self._found, stored)
         for offer in self._offers:
@@ -215,15 +220,12 @@ class SetUpDialog(Sheet):
 
     def _try_out(self, offer: Offer) -> None:
         """A server, a key or weights that are yet to be fetched may fail in ways that no list shows."""
-        try:
+        with reported(self.tell):
             key = clean_key(self._key.text()) if self._key.isVisible() else ""
-        except TelltaleError as error:
-            self.tell(error)
-            return
-        engine, take = self._engine_for(offer.choice, key), partial(self.chosen.emit, offer.choice, key)
-        self._trial.start(lambda _: engine.try_out(), lambda _: self._leave_for(take))
-        self._on_trial = engine
-        self.tell(say("set_up.trying", model=offer.title))
+            engine, take = self._engine_for(offer.choice, key), partial(self.chosen.emit, offer.choice, key)
+            self._trial.start(lambda _: engine.try_out(), lambda _: self._leave_for(take))
+            self._on_trial = engine
+            self.tell(say("set_up.trying", model=offer.title))
 
     def _trial_changed(self, busy: bool) -> None:
         if engine := self._on_trial:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from telltale.settings import Choice
 from telltale_app.gui.dialogs.sheet import Sheet
-from telltale_app.gui.widgets import button, paragraph, row
+from telltale_app.gui.widgets import button, named, paragraph, row
 
 
 class WeightsDialog(Sheet):
@@ -14,8 +14,7 @@ class WeightsDialog(Sheet):
     def __init__(self, parent: QWidget, current: Choice) -> None:
         introduction = "Read with full weights or a LoRA adapter, such as one from telltale-train."
         super().__init__(parent, "Use Transformers weights", introduction)
-        self._model = QLineEdit(placeholderText="A folder, or a hub id such as owner/name")
-        self._model.setAccessibleName("Folder or hub id")
+        self._model = named(QLineEdit(placeholderText="A folder, or a hub id such as owner/name"), "Folder or hub id")
         self.body.addLayout(row(self._model, button("Browse…", self._browse), spacing=8))
         details = (
             "Your text stays on this computer. A hub id is fetched from Hugging Face when the model loads. "

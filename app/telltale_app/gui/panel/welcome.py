@@ -1,9 +1,7 @@
 """What the panel shows while there is no text."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import partial
-from importlib.resources import files
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -11,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from telltale import Kind
 from telltale.wording import say
 from telltale_app.gui.widgets import button, column, label, row
+from telltale_resources import read_table
 
 
 @dataclass(frozen=True)
@@ -21,8 +20,7 @@ class Sample:
 
 
 def samples() -> list[Sample]:
-    entries = tomllib.loads((files("telltale_resources") / "samples.toml").read_text(encoding="utf-8"))
-    return [Sample(entry["title"], Kind(entry["kind"]), entry["text"].strip()) for entry in entries["sample"]]
+    return [Sample(each["title"], Kind(each["kind"]), each["text"].strip()) for each in read_table("samples")["sample"]]
 
 
 class Welcome(QWidget):

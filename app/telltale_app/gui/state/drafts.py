@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from telltale import TelltaleError, storage
+from telltale.errors import reported
 from telltale.text.prose import Stretch
 from telltale_app.gui.state.preferences import Decisions
 
@@ -32,16 +33,14 @@ class DraftStore:
         self._path = self._folder / f"{uuid.uuid4().hex}.json"
         self._lock = _lock_for(self._path)
 
-    def orphans(self, on_fault: Callable[[str], object]) -> dict[Path, UnsavedDraft]:
+    def orphans(self, on_fault: Callable[[TelltaleError], object]) -> dict[Path, UnsavedDraft]:
         """The drafts whose windows are gone, the newest first."""
         found = []
         for path in self._folder.glob("*.json"):
             lock = _lock_for(path)
-            try:
+            with reported(on_fault):
                 if lock.tryLock(0) and (draft := storage.load(path, VERSION, UnsavedDraft)):
                     found.append((path.stat().st_mtime, path, draft))
-            except TelltaleError as error:
-                on_fault(str(error))
             lock.unlock()
         return {path: draft for _, path, draft in sorted(found, reverse=True)}
 

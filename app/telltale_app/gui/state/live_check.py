@@ -7,7 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from telltale import Kind, Report, Tic
-from telltale.engines.engine import Progress
+from telltale.engines.engine import Engine, OnProgress, Progress
 from telltale.engines.rules import RulesEngine
 from telltale.text.prose import Stretch
 from telltale_app.gui.task import Tell
@@ -21,12 +21,15 @@ _SECONDS_BETWEEN_PARTIAL_REPORTS = 1.5
 
 @dataclass(frozen=True)
 class Subject:
-    """A snapshot of what is under review, for another thread to read."""
+    """A snapshot of what is under review, for another thread to read. Its fields are arguments of `Engine.analyze`."""
 
     text: str
     kind: Kind | None = None
     stretches: Sequence[Stretch] = ()
     own_phrases: Sequence[tuple[str, Tic]] = ()
+
+    def read_by(self, engine: Engine, on_progress: OnProgress | None = None) -> Report:
+        return engine.analyze(**vars(self), on_progress=on_progress)
 
 
 @dataclass(frozen=True)
@@ -53,8 +56,7 @@ class LiveCheck:
 
     def by_rules(self, subject: Subject) -> Report:
         """What can be marked without waiting for the model."""
-        analyze = RulesEngine().analyze
-        return analyze(subject.text, kind=subject.kind, stretches=subject.stretches, own_phrases=subject.own_phrases)
+        return subject.read_by(RulesEngine())
 
     def run(self, subject: Subject, tell: Tell) -> Report:
         due = time.monotonic() + _SECONDS_TO_FIRST_PARTIAL_REPORT
@@ -67,10 +69,4 @@ class LiveCheck:
                 due = time.monotonic() + _SECONDS_BETWEEN_PARTIAL_REPORTS
 
         tell(None)
-        return self.engine().analyze(
-            subject.text,
-            kind=subject.kind,
-            stretches=subject.stretches,
-            own_phrases=subject.own_phrases,
-            on_progress=on_progress,
-        )
+        return subject.read_by(self.engine(), on_progress)

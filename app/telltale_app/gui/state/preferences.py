@@ -9,8 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from telltale import Kind, TelltaleError, Tic
+from telltale import Kind, Tic
 from telltale.dismissals import Dismissal
+from telltale.errors import reported
 from telltale.storage import SharedFile
 
 VERSION = 2
@@ -97,9 +98,7 @@ class PreferenceStore(QObject):
 
     def _announcing(self, act: Callable[[], object]) -> None:
         before = self.now
-        try:
+        with reported(lambda error: self.failed.emit(str(error))):
             act()
-        except TelltaleError as error:
-            self.failed.emit(str(error))
         if self.now != before:
             self.changed.emit(before)

@@ -41,7 +41,7 @@ class Decoder:
         self._vocabulary = vocabulary
         self._matcher = LLMatcher(vocabulary, grammar) if grammar else None
         self._sampling = sampling
-        self._chance = np.random.default_rng(sampling.seed if sampling else 0)
+        self._random = np.random.default_rng(sampling.seed if sampling else 0)
 
     @property
     def finished(self) -> bool:
@@ -87,4 +87,4 @@ class Decoder:
         chances = softmax(logits / self._sampling.temperature)
         ranked = np.argsort(-chances)
         nucleus = ranked[: np.searchsorted(np.cumsum(chances[ranked]), self._sampling.top_p) + 1]
-        return int(self._chance.choice(nucleus, p=chances[nucleus] / chances[nucleus].sum()))
+        return int(self._random.choice(nucleus, p=chances[nucleus] / chances[nucleus].sum()))

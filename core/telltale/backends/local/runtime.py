@@ -15,6 +15,7 @@ from llguidance import LLTokenizer
 from telltale.backends.local.decoding import Decoder, Logits, grammar_of, softmax
 from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema
 from telltale.errors import TelltaleError
+from telltale.text.ranges import shared_length
 
 LARGEST_CONTEXT = 6144
 """Room for the definitions, a whole section and the reply. A model's full context could take gigabytes."""
@@ -120,14 +121,6 @@ def as_chat(render: Callable[[Messages], str], prompt: Prompt) -> str:
         if rendered.count(prompt.system.strip()) > prompt.user.count(prompt.system.strip()):
             return rendered
     return render([{"role": "user", "content": f"{prompt.system}\n\n{prompt.user}"}])
-
-
-def shared_length(*rows: Sequence[int]) -> int:
-    """How many tokens all the rows begin with."""
-    shortest = min(map(len, rows))
-    table = np.array([row[:shortest] for row in rows])
-    differs = np.flatnonzero((table != table[0]).any(axis=0))
-    return int(differs[0]) if differs.size else shortest
 
 
 def no_template() -> BackendError:

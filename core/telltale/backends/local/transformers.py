@@ -15,8 +15,9 @@ from transformers.cache_utils import DynamicCache, DynamicLayer, DynamicSlidingW
 from transformers.utils.hub import cached_file
 
 from telltale.backends.local.decoding import Logits
-from telltale.backends.local.runtime import LARGEST_CONTEXT, Messages, Runtime, no_template, shared_length
+from telltale.backends.local.runtime import LARGEST_CONTEXT, Messages, Runtime, no_template
 from telltale.models.store import MANIFEST
+from telltale.text.ranges import shared_length
 
 _GAP = -1
 
@@ -128,17 +129,19 @@ def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
+def quantisation(bits: int, dtype: torch.dtype) -> BitsAndBytesConfig:
+    """The same in training and in use."""
+    return BitsAndBytesConfig(
+        load_in_8bit=bits == 8, load_in_4bit=bits == 4, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=dtype
+    )
+
+
 def _load(source: str, revision: str | None, device: str, bits: int | None) -> Any:
     # Most processors emulate 16-bit arithmetic slowly.
     options: dict[str, Any] = {"revision": revision, "dtype": torch.float32 if device == "cpu" else "auto"}
     if bits:
         logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # It may remark on every layer at every token.
-        options["quantization_config"] = BitsAndBytesConfig(
-            load_in_8bit=bits == 8,
-            load_in_4bit=bits == 4,
-            bnb_4bit_quant_type="nf4",
-            bnb_4bit_compute_dtype=torch.float32 if device == "cpu" else torch.bfloat16,
-        )
+        options["quantization_config"] = quantisation(bits, torch.float32 if device == "cpu" else torch.bfloat16)
     placement = "auto" if device == "cuda" else device  # "auto" spreads a large model over several cards.
     return AutoModelForCausalLM.from_pretrained(source, device_map=placement, trust_remote_code=False, **options)
 

@@ -3,11 +3,9 @@
 import json
 import re
 import string
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +18,7 @@ from telltale.taxonomy import MODELLED_FORMS, Form, Label
 from telltale.text.parsed import Section
 from telltale.text.ranges import Range
 from telltale.text.sentences import Run, extent
+from telltale_resources import FOLDER, read_table
 
 _MANIFEST_VERSION = 1
 
@@ -161,11 +160,8 @@ def restored(text: str, original: str) -> str:
 
 @cache
 def _bundled() -> dict[str, Any]:
-    folder = files("telltale_resources") / "prompts"
-    definitions, prompts = (
-        (folder / name).read_text(encoding="utf-8") for name in ("definitions.txt", "deep_read.toml")
-    )
-    return {"system": definitions.strip(), **tomllib.loads(prompts)}
+    definitions = (FOLDER / "prompts" / "definitions.txt").read_text(encoding="utf-8")
+    return {"system": definitions.strip(), **read_table("prompts/deep_read")}
 
 
 def _passage(rotation: int) -> Template:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, TypeAdapter, with_config
+from pydantic import Field, TypeAdapter
 
 from telltale.backends.protocol import Reply, Schema
 from telltale.engines.verdicts import MOST_QUOTATIONS
@@ -18,10 +18,8 @@ Shape = TypeVar("Shape")
 # Bounds are asked for and not checked: a reply from a server that ignores them is still of use.
 _Quote = Annotated[str, Field(json_schema_extra={"maxLength": LONGEST_QUOTE})]
 _Explanation = Annotated[str, Field(json_schema_extra={"maxLength": LONGEST_EXPLANATION})]
-_strict = with_config(json_schema_extra={"additionalProperties": False})
 
 
-@_strict
 @dataclass(frozen=True)
 class Claim:
     """A tic as the model reports it."""
@@ -33,26 +31,22 @@ class Claim:
     explanation: _Explanation
 
 
-@_strict
 @dataclass(frozen=True)
 class Claims:
     tics: tuple[Claim, ...]
 
 
-@_strict
 @dataclass(frozen=True)
 class Reason:
     quotes: Annotated[tuple[_Quote, ...], Field(json_schema_extra={"maxItems": MOST_QUOTATIONS})]
     explanation: _Explanation
 
 
-@_strict
 @dataclass(frozen=True)
 class Remark:
     explanation: _Explanation
 
 
-@_strict
 @dataclass(frozen=True)
 class Conflict:
     first: _Quote
@@ -60,13 +54,11 @@ class Conflict:
     explanation: _Explanation
 
 
-@_strict
 @dataclass(frozen=True)
 class Conflicts:
     pairs: tuple[Conflict, ...]
 
 
-@_strict
 @dataclass(frozen=True)
 class Rewrite:
     rewrite: str
@@ -79,10 +71,12 @@ def schema_of(shape: type[Shape], **bounds: dict[str, Any]) -> Schema:
         schema["properties"][name] |= keywords
     definitions = {f"#/$defs/{name}": each for name, each in schema.pop("$defs", {}).items()}
 
-    def inlined(node: Any) -> Any:  # Not every server follows a reference.
-        return json.loads(json.dumps(node), object_hook=lambda x: inlined(definitions[x["$ref"]]) if "$ref" in x else x)
+    def strict(node: dict[str, Any]) -> Any:
+        if "$ref" in node:  # Not every server follows a reference.
+            return json.loads(json.dumps(definitions[node["$ref"]]), object_hook=strict)
+        return node | {"additionalProperties": False} if "properties" in node else node
 
-    return dict(inlined(schema))
+    return dict(json.loads(json.dumps(schema), object_hook=strict))
 
 
 def parse(reply: Reply, shape: type[Shape]) -> Shape:
