@@ -134,3 +134,9 @@ def test_an_empty_part_is_taken_for_one_that_is_not_there(read, zipped):
     archive = zipfile.ZipFile(io.BytesIO(saved(word)))
     parts = {name: b"" if "settings" in name else archive.read(name) for name in archive.namelist()}
     assert read("a.docx", zipped(parts)).text == "I guess so."
+
+
+def test_characters_outside_a_run_are_no_text_and_a_copy_loses_no_edit_to_them(read, word_file):
+    original = word_file(f"<w:p><w:pStyle><w:t>Stray</w:t></w:pStyle></w:p>{paragraph('I left.')}")
+    assert read("a.docx", original).text == "I left."
+    assert read("b.docx", corrected_copy(original, "So. I left.")).text == "So. I left."

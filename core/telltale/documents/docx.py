@@ -112,7 +112,8 @@ class Body:
 
     def _content(self, parent: Element, style: Style) -> Iterator[Element]:
         for child in parent:
-            if child.tag == TEXT_BOX or child.tag in _CHARACTERS or (child.tag == TEXT and child.text):
+            is_leaf = parent.tag == RUN and (child.tag in _CHARACTERS or (child.tag == TEXT and child.text))
+            if is_leaf or child.tag == TEXT_BOX:
                 yield child
             elif child.tag == RUN and self._is_erased(child, style):
                 self._has_erased |= bool(child.findtext(TEXT))

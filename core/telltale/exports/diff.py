@@ -19,6 +19,7 @@ _TOKEN = re.compile(rf"{MARK}|\n\n|\w+ ?|.", re.DOTALL)
 _PARAGRAPH = re.compile(rf"(.+?)(?:{MARK}(?=.)|\Z)", re.DOTALL)
 _MOST_PAIRS = 2500  # Of items for difflib, whose time grows with their number or faster.
 _DEEPEST = 20
+_EDGE = 20  # Characters.
 
 
 def divided(text: str, like: Sequence[str]) -> list[str]:
@@ -35,7 +36,11 @@ def edits(old: Sequence[str], new: Sequence[str]) -> Iterator[Fix]:
     starts = [0, *accumulate(len(paragraph) + len(MARK) for paragraph in old)]
     for first, last, new_first, new_last in _changes(old, new):
         start, end, added = starts[first], starts[last], MARK.join(new[new_first:new_last])
-        if first < last and new_first < new_last:
+        if _correspond(old[first:last], new[new_first:new_last]):
+            yield from chain.from_iterable(
+                map(word_edits, old[first:last], new[new_first:new_last], starts[first:last])
+            )
+        elif first < last and new_first < new_last:
             yield from word_edits(MARK.join(old[first:last]), added, start)
         elif first:
             yield Fix(start - len(MARK), end - len(MARK), MARK + added if first == last else "")
@@ -49,6 +54,12 @@ def word_edits(old: str, new: str, offset: int) -> Iterator[Fix]:
     starts = list(accumulate(map(len, before), initial=offset))
     for first, last, new_first, new_last in _changes(before, after):
         yield _least(starts[first], "".join(before[first:last]), "".join(after[new_first:new_last]))
+
+
+def _correspond(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether each paragraph still opens or closes as it did, as after Replace all. Then each is compared alone."""
+    kept = (a[:_EDGE] == b[:_EDGE] or a[-_EDGE:] == b[-_EDGE:] for a, b in zip(old, new, strict=True))
+    return len(old) == len(new) and all(kept)
 
 
 def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
