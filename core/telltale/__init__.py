@@ -2,10 +2,25 @@
 
 from telltale.analysis import analyze
 from telltale.errors import TelltaleError
-from telltale.report import Fact, Finding, Fix, HabitMark, Notice, Part, Quotation, Report, Summary, Verdict
+from telltale.report import (
+    Chapter,
+    Contrast,
+    Fact,
+    Finding,
+    Fix,
+    HabitMark,
+    Notice,
+    Part,
+    Quotation,
+    Report,
+    Summary,
+    Verdict,
+)
 from telltale.taxonomy import Form, Habit, Kind, Label, Readiness, Tic
 
 __all__ = [
+    "Chapter",
+    "Contrast",
     "Fact",
     "Finding",
     "Fix",

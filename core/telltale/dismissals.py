@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Self
 
 from telltale.coach.summary import summarise
+from telltale.engines.profile import profiled
 from telltale.engines.verdicts import overall, withheld, wording_verdict
 from telltale.report import Finding, Mark, Quotation, Report, Verdict, narrowed
 from telltale.taxonomy import Form, Habit, Kind, Label, Tic, wording_label
@@ -83,6 +84,8 @@ def view(report: Report, dismissals: Sequence[Dismissal], kind: Kind | None, kep
     gone = _hidden(found, dismissals, report.text) | by_keeping
     rest = _rejudged(report, gone, kind) if gone else report
     subjects = {each.subject for each in dismissals}
+    if gone or subjects.intersection(Label):
+        rest = profiled(rest, subjects)
     forms = frozenset(form for form, verdict in rest.verdicts.items() if verdict.label in subjects)
     rest = replace(rest, verdicts={**rest.verdicts, **dict.fromkeys(forms, withheld(say("dismissals.hidden")))})
 

@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import filterfalse
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -127,6 +127,51 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Contrast:
+    """How a chapter stands out from the rest of its text."""
+
+    label: Label
+    direction: str
+    """`more` or `less`."""
+    level: float
+    """The chapter's chance of the label, or for `verbal_tics` its tics per 100 words."""
+    norm: float
+    """The median of that over all chapters."""
+    strength: float
+    """The gap between the two, where 1 is the least that stands out."""
+    explanation: str
+    evidence: tuple[Quotation, ...]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A chapter of a long text, or where no headings divide it, a run of its sections."""
+
+    name: str
+    start: int
+    end: int
+    parts: tuple[int, ...]
+    """Its sections, as indexes of `Report.parts`."""
+    words: int
+    plainest: Quotation | None = None
+    """A sentence of the narrator's that shows no tic, and little of any label."""
+    tics: int = 0
+    verdicts: Mapping[Form, Verdict] = field(default_factory=dict)
+    chances: Mapping[Label, float] = field(default_factory=dict)
+    """Of each unreliable label that a model judges: the mean over its sections."""
+    contrast: Contrast | None = None
+
+    @property
+    def ranges(self) -> tuple[tuple[int, int], ...]:
+        return ((self.start, self.end),)
+
+    @property
+    def rate(self) -> float | None:
+        """Tics per 100 words, if its wording was judged."""
+        return 100 * self.tics / self.words if self.verdicts[Form.INTRA_NARRATIONAL].label else None
+
+
+@dataclass(frozen=True)
 class Notice:
     """Something that limits the report, such as `too_short`."""
 
@@ -159,6 +204,14 @@ class Report:
     strengths: tuple[Quotation, ...] = ()
     summary: Summary | None = None
     facts: tuple[Fact, ...] = ()
+    chapters: tuple[Chapter, ...] = ()
+    """Empty for a transcript, and for a text of one section."""
+
+    @property
+    def rate(self) -> float | None:
+        """A long text's tics per 100 words, over the chapters that were judged."""
+        judged = [each for each in self.chapters if each.rate is not None]
+        return 100 * sum(each.tics for each in judged) / sum(each.words for each in judged) if judged else None
 
     @property
     def marks(self) -> list[Mark]:
@@ -179,12 +232,16 @@ class Report:
         return plain
 
 
-def narrowed(report: Report, part: Part) -> Report:
-    """The report on one of its parts. The text and the offsets stay those of the whole."""
+def narrowed(report: Report, part: Part | Chapter) -> Report:
+    """The report on one of its parts or chapters. The text and the offsets stay those of the whole."""
 
     def own(in_order: tuple[_Placed, ...]) -> tuple[_Placed, ...]:
         bounds = ([bisect_left(in_order, at, key=attrgetter("start")) for at in span] for span in part.ranges)
         return tuple(each for first, last in bounds for each in in_order[first:last])
 
     marked = replace(report, findings=own(report.findings), habits=own(report.habits), strengths=own(report.strengths))
-    return replace(marked, facts=own(report.facts), verdicts=part.verdicts, parts=(), notices=())
+    alone = replace(marked, facts=own(report.facts), verdicts=part.verdicts, parts=(), chapters=(), notices=())
+    if isinstance(part, Part):
+        return alone
+    whole = replace(part, parts=tuple(range(len(part.parts))))
+    return replace(alone, parts=tuple(report.parts[number] for number in part.parts), chapters=(whole,))

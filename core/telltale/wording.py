@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from telltale.narrators import band, narrators
 from telltale.report import Report
 from telltale.taxonomy import Form, Kind, Label, Tic
 
@@ -14,6 +15,7 @@ CLEAR = 0.6
 """Below this confidence a verdict is worded as a leaning."""
 
 _QUOTE_LENGTH = 80
+_ALIKE = 0.1  # Tics per 100 words.
 
 
 def say(key: str, kind: Kind | None = None, /, **values: object) -> str:
@@ -47,7 +49,30 @@ def density(report: Report, share_read: float = 1) -> str:
     """The number of words and of tics, and once all is read, tics per 100 words."""
     words, tics = len(report.text.split()), len(report.findings)
     counts = f"{words:,} word{'s' * (words != 1)} · {tics:,} tic{'s' * (tics != 1)}"
-    return f"{counts} · {100 * tics / words:.1f} per 100 words" if tics and share_read == 1 else counts
+    return f"{counts} · {report.rate or 100 * tics / words:.1f} per 100 words" if tics and share_read == 1 else counts
+
+
+def lead(report: Report) -> tuple[str, str] | None:
+    """What a long text leads with: its rate of tics, and where that falls among well-known narrators."""
+    if (rate := report.rate) is None:
+        return None
+    named = {each: say("profile.narrator", **each._asdict()) for each in narrators()}
+    below, above = [named[n] for n in named if n.rate < rate], [named[n] for n in named if n.rate >= rate]
+    nearest = min(named, key=lambda each: abs(each.rate - rate))
+    if abs(nearest.rate - rate) < _ALIKE:
+        place = say("profile.like", narrator=named[nearest])
+    elif below and above:
+        place = say("profile.between", below=below[-1], above=above[0])
+    else:
+        place = say("profile.above", narrator=below[-1]) if below else say("profile.below", narrator=above[0])
+    return say("profile.rate", rate=rate), f"{say(f'profile.{band(rate)}')} {place}"
+
+
+def is_doubtful(report: Report, form: Form) -> bool:
+    """Any thousand words hold two hedges, so a long text's wording goes by its rate of tics."""
+    if form is Form.INTRA_NARRATIONAL and (rate := report.rate) is not None:
+        return band(rate) == "many"
+    return report.verdicts[form].label not in (None, Label.NONE)
 
 
 def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
@@ -55,16 +80,20 @@ def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
     verdict = report.verdicts[form]
     if verdict.label is None:
         return say("verdicts.not_judged")
-    if form is Form.INTRA_NARRATIONAL and len(report.parts) < 2:
+    if form is Form.INTRA_NARRATIONAL and (report.chapters or len(report.parts) < 2):
         tics = tally(finding.tic for finding in report.findings)
+        if tics and (rate := report.rate) is not None:
+            return say(f"verdicts.rate.{band(rate)}", tics=tics)
         if verdict.label is Label.VERBAL_TICS:
             return f"{say('labels.verbal_tics.clear', kind)}: {tics}"
         return say("verdicts.few_tics", tics=tics) if tics else say(f"forms.{form}.clear")
     subject = f"forms.{form}" if verdict.label is Label.NONE else f"labels.{verdict.label}"
     if len(report.parts) > 1:
-        count = sum(part.verdicts[form].label is verdict.label for part in report.parts)
+        judged = [label for part in report.parts if (label := part.verdicts[form].label)]
         parts, overall = say(f"parts.{report.parts[0].kind}s"), say(f"{subject}.clear", kind)
-        return say("verdicts.in_parts", headline=overall, count=count, total=len(report.parts), parts=parts)
+        return say(
+            "verdicts.in_parts", headline=overall, count=judged.count(verdict.label), total=len(judged), parts=parts
+        )
     weak = verdict.confidence is not None and verdict.confidence < CLEAR
     return say(f"{subject}.{'weak' if weak else 'clear'}", kind)
 

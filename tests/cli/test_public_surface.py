@@ -12,6 +12,8 @@ from telltale.exports.csv import COLUMNS
 from telltale_app.cli import main
 
 RECORDS = {
+    "Chapter": "name start end parts words plainest tics verdicts chances contrast",
+    "Contrast": "label direction level norm strength explanation evidence",
     "Fact": "topic start end quote value subject",
     "Finding": "tic start end quote explanation related fixes confidence source question",
     "Fix": "start end text",
@@ -20,7 +22,7 @@ RECORDS = {
     "Notice": "code message",
     "Part": "kind name ranges verdicts",
     "Quotation": "start end quote",
-    "Report": "text backend findings verdicts parts notices id kind habits strengths summary facts",
+    "Report": "text backend findings verdicts parts notices id kind habits strengths summary facts chapters",
     "Verdict": "label confidence probabilities explanation evidence",
 }
 ENUMS = {

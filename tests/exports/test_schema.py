@@ -5,7 +5,22 @@ from importlib.resources import files
 import pytest
 from jsonschema import Draft202012Validator
 
-from telltale import Fact, Finding, Fix, Form, HabitMark, Notice, Part, Quotation, Report, Summary, Tic, Verdict
+from telltale import (
+    Chapter,
+    Contrast,
+    Fact,
+    Finding,
+    Fix,
+    Form,
+    HabitMark,
+    Notice,
+    Part,
+    Quotation,
+    Report,
+    Summary,
+    Tic,
+    Verdict,
+)
 from telltale.exports.json import to_json
 from telltale_app.cli import main
 
@@ -39,7 +54,9 @@ def test_an_export_fits_the_schema_and_a_report_with_a_wrong_label_does_not(engi
     assert not VALIDATOR.is_valid(report)
 
 
-@pytest.mark.parametrize("record", [Fact, Finding, Fix, HabitMark, Notice, Part, Quotation, Report, Summary, Verdict])
+@pytest.mark.parametrize(
+    "record", [Chapter, Contrast, Fact, Finding, Fix, HabitMark, Notice, Part, Quotation, Report, Summary, Verdict]
+)
 def test_the_schema_leaves_out_no_field(record):
     described = SCHEMA["$defs"]["message" if record is Notice else record.__name__.lower()]
     assert {field.name for field in fields(record)} == {*described["properties"]} - {"schema", "dismissed"}

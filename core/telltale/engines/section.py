@@ -1,5 +1,6 @@
 """What an engine is asked about a section, and what it answers. All offsets here are the section's own."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,8 +11,10 @@ from telltale.engines.verdicts import withheld, wording_verdict
 from telltale.report import Finding, Mark, Notice, Quotation, Verdict
 from telltale.taxonomy import MODELLED_FORMS, Form, Kind, Label, Tic
 from telltale.text.parsed import FEWEST_WORDS, NOT_ENGLISH, Section
-from telltale.text.ranges import Range
+from telltale.text.ranges import Range, first_overlap, merged
 from telltale.wording import say
+
+_QUOTABLE = range(40, 200)  # Characters.
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,21 @@ class SectionResult:
         for code in self.section.limits[:1]:
             verdicts |= dict.fromkeys(Form if code == NOT_ENGLISH else MODELLED_FORMS, withheld(notice(code).message))
         return verdicts
+
+    @cached_property
+    def words(self) -> int:
+        return max(len(self.section.text.split()), 1)
+
+    @cached_property
+    def plainest(self) -> Range | None:
+        """The unmarked sentence of narration that ranks lowest as evidence, if it can be, of a length to quote."""
+        section = self.section
+        taken = merged([*section.others, *section.spoken, *(Range(each.start, each.end) for each in self.marks)])
+        ranks: Counter[Range] = Counter()
+        for ranked in self.evidence.values():
+            ranks.update({span: rank for rank, span in enumerate(ranked)})
+        free = (each.range for each in section.sentences if not first_overlap(taken, each.range))
+        return max(free, key=lambda span: (span.end - span.start in _QUOTABLE, ranks[span]), default=None)
 
     def with_opinion(self, form: Form, verdict: Verdict) -> "SectionResult":
         return replace(self, opinions={**self.opinions, form: verdict})

@@ -7,6 +7,8 @@ from itertools import chain, groupby
 
 from telltale.coach.summary import summarise
 from telltale.engines.comparison import compare, facts, halves_by_section, with_halves
+from telltale.engines.profile import divide, profiled
+from telltale.engines.quarrels import past_quarrels
 from telltale.engines.section import SectionResult, notice
 from telltale.engines.verdicts import overall, withheld, wording_verdict
 from telltale.facts.contradictions import Contradiction
@@ -22,7 +24,7 @@ def assemble(
     """There may be results for only the first sections. `confirmed` adds to the undoubted contradictions."""
     contradictions = [*(each for each in compare(parsed, results) if not each.doubt), *confirmed]
     report = _joined(parsed, results, backend, contradictions)
-    return replace(report, summary=summarise(report))
+    return profiled(replace(report, summary=summarise(report), chapters=divide(parsed, results)))
 
 
 def _joined(
@@ -36,7 +38,9 @@ def _joined(
         return Report(text, backend, (), verdicts, notices=limits, kind=kind)
     read = list(zip(parsed.places, results, strict=False))
     marked = [[_mark(each, place, text) for each in result.marks] for place, result in read]
-    judged = [{form: _verdict(each, place, text) for form, each in result.verdicts.items()} for place, result in read]
+    is_long = len(parsed.places) > 1 and not parsed.is_transcript
+    opinions = [(place, past_quarrels(result) if is_long else result.verdicts) for place, result in read]
+    judged = [{form: _verdict(each, place, text) for form, each in own.items()} for place, own in opinions]
     for number, halves in halves_by_section(parsed, contradictions).items():
         marked[number], judged[number][Form.INTRA_NARRATIONAL] = with_halves(marked[number], halves, results[number])
     marks = sorted(chain.from_iterable(marked), key=lambda each: (each.start, each.end, each.name))
