@@ -13,7 +13,8 @@ from telltale.engines import open_engine
 from telltale.engines.section import Options
 
 FIGURES = Path(telltale_resources.__file__).with_name("narrators.json")
-SAMPLE_WORDS = 15_000
+SAMPLE_WORDS = 20_000
+"""Of each book, in whole sections that are spread evenly through it."""
 
 
 def main() -> None:

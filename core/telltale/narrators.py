@@ -3,7 +3,6 @@
 import json
 from functools import cache
 from importlib.resources import files
-from statistics import quantiles
 from typing import Literal, NamedTuple
 
 
@@ -22,6 +21,6 @@ def narrators() -> list[Narrator]:
 
 
 def band(rate: float) -> Literal["few", "some", "many"]:
-    """The third of the narrators among which a rate falls."""
-    low, high = quantiles((narrator.rate for narrator in narrators()), n=3)
-    return "few" if rate < low else "many" if rate > high else "some"
+    """The third in which a rate falls, of the way from the plainest narrator to the one with the most tics."""
+    share = (rate - narrators()[0].rate) / (narrators()[-1].rate - narrators()[0].rate)
+    return "few" if share < 1 / 3 else "many" if share > 2 / 3 else "some"

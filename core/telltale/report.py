@@ -1,8 +1,8 @@
 """What an analysis returns. Offsets count code points in `Report.text`, and ends are exclusive."""
 
 import json
-from bisect import bisect_left
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import filterfalse
 from operator import attrgetter
@@ -12,6 +12,8 @@ from telltale.taxonomy import Form, Habit, Kind, Label, Readiness, Tic
 from telltale.text.ranges import Range, merged, overlapping
 
 SCHEMA = 1
+
+_MANUSCRIPT_CHARACTERS = 30_000  # About 5,000 words.
 
 _Placed = TypeVar("_Placed", "Finding", "HabitMark", "Quotation", "Fact")
 
@@ -209,9 +211,11 @@ class Report:
 
     @property
     def rate(self) -> float | None:
-        """A long text's tics per 100 words, over the chapters that were judged."""
+        """A manuscript's tics per 100 words, over the chapters that were judged. None for any other text."""
         judged = [each for each in self.chapters if each.rate is not None]
-        return 100 * sum(each.tics for each in judged) / sum(each.words for each in judged) if judged else None
+        if not (judged and is_manuscript(self.text, self.kind)):
+            return None
+        return 100 * sum(each.tics for each in judged) / sum(each.words for each in judged)
 
     @property
     def marks(self) -> list[Mark]:
@@ -230,6 +234,21 @@ class Report:
         """The report as plain dicts, lists, strings and numbers: the JSON that the command line prints."""
         plain: dict[str, Any] = json.loads(json.dumps({"schema": SCHEMA, "id": self.id, **asdict(self)}))
         return plain
+
+
+def is_manuscript(text: str, kind: Kind | None) -> bool:
+    """Whether a text of several sections is read as a book is, and not as a long letter or post."""
+    return kind is Kind.FICTION or len(text) >= _MANUSCRIPT_CHARACTERS
+
+
+def divisions(report: Report) -> Sequence[Chapter | Part]:
+    """What a reader sees a text as made of: its chapters, or a transcript's speakers."""
+    return report.chapters or report.parts
+
+
+def chapter_at(chapters: Sequence[Chapter], offset: int) -> Chapter | None:
+    number = bisect_right(chapters, offset, key=attrgetter("start")) - 1
+    return chapters[number] if number >= 0 and offset < chapters[number].end else None
 
 
 def narrowed(report: Report, part: Part | Chapter) -> Report:

@@ -1,5 +1,6 @@
 """What users read about a result. The sentences themselves are in the resources package."""
 
+import math
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,7 +16,7 @@ CLEAR = 0.6
 """Below this confidence a verdict is worded as a leaning."""
 
 _QUOTE_LENGTH = 80
-_ALIKE = 0.1  # Tics per 100 words.
+_ALIKE = 0.15  # The share by which two rates may differ, since those of the well-known narrators come from samples.
 
 
 def say(key: str, kind: Kind | None = None, /, **values: object) -> str:
@@ -39,7 +40,7 @@ def listed(items: Sequence[str]) -> str:
 def tally(tics: Iterable[Tic]) -> str:
     """As in "3 hedges, 1 memory gap", or with more kinds than two, "3 hedges, 4 other tics"."""
     counts = Counter(tics).most_common()
-    named = [f"{count} {say(f'marks.{tic}.one' if count == 1 else f'marks.{tic}.many')}" for tic, count in counts]
+    named = [f"{count:,} {say(f'marks.{tic}.one' if count == 1 else f'marks.{tic}.many')}" for tic, count in counts]
     if len(named) > 2:
         named[1:] = [say("verdicts.other_tics", count=sum(count for _, count in counts[1:]))]
     return ", ".join(named)
@@ -53,13 +54,13 @@ def density(report: Report, share_read: float = 1) -> str:
 
 
 def lead(report: Report) -> tuple[str, str] | None:
-    """What a long text leads with: its rate of tics, and where that falls among well-known narrators."""
+    """What a manuscript leads with: its rate of tics, and where that falls among well-known narrators."""
     if (rate := report.rate) is None:
         return None
     named = {each: say("profile.narrator", **each._asdict()) for each in narrators()}
     below, above = [named[n] for n in named if n.rate < rate], [named[n] for n in named if n.rate >= rate]
     nearest = min(named, key=lambda each: abs(each.rate - rate))
-    if abs(nearest.rate - rate) < _ALIKE:
+    if math.isclose(nearest.rate, rate, rel_tol=_ALIKE):
         place = say("profile.like", narrator=named[nearest])
     elif below and above:
         place = say("profile.between", below=below[-1], above=above[0])
@@ -69,7 +70,7 @@ def lead(report: Report) -> tuple[str, str] | None:
 
 
 def is_doubtful(report: Report, form: Form) -> bool:
-    """Any thousand words hold two hedges, so a long text's wording goes by its rate of tics."""
+    """Any thousand words hold two hedges, so a manuscript's wording goes by its rate of tics."""
     if form is Form.INTRA_NARRATIONAL and (rate := report.rate) is not None:
         return band(rate) == "many"
     return report.verdicts[form].label not in (None, Label.NONE)
@@ -80,10 +81,10 @@ def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
     verdict = report.verdicts[form]
     if verdict.label is None:
         return say("verdicts.not_judged")
-    if form is Form.INTRA_NARRATIONAL and (report.chapters or len(report.parts) < 2):
+    if form is Form.INTRA_NARRATIONAL and (rate := report.rate):
+        return say(f"verdicts.rate.{band(rate)}", tics=tally(finding.tic for finding in report.findings))
+    if form is Form.INTRA_NARRATIONAL and len(report.parts) < 2:
         tics = tally(finding.tic for finding in report.findings)
-        if tics and (rate := report.rate) is not None:
-            return say(f"verdicts.rate.{band(rate)}", tics=tics)
         if verdict.label is Label.VERBAL_TICS:
             return f"{say('labels.verbal_tics.clear', kind)}: {tics}"
         return say("verdicts.few_tics", tics=tics) if tics else say(f"forms.{form}.clear")
@@ -96,6 +97,12 @@ def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
         )
     weak = verdict.confidence is not None and verdict.confidence < CLEAR
     return say(f"{subject}.{'weak' if weak else 'clear'}", kind)
+
+
+def division(report: Report) -> str:
+    """What each of a report's divisions is: `chapter`, `speaker`, or `section` where no headings divide the text."""
+    first = report.parts[0]
+    return "chapter" if report.chapters and first.name != say("parts.section", number=1) else first.kind
 
 
 def change(before: Report, now: Report, form: Form, kind: Kind | None = None) -> str:

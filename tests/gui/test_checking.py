@@ -46,7 +46,7 @@ def test_every_sample_opens_and_has_findings(writer):
 
 def test_evidence_selects_its_words_even_after_an_edit(writer):
     writer.paste(REVIEW)
-    quotation = writer.panel.verdicts[WORDING].quotations[0]
+    quotation = writer.panel.verdicts[WORDING].quotations.buttons[0]
     writer.type("Well. ", at=0)
     writer.click(writer.panel.verdicts[WORDING].opener)
     writer.click(quotation)

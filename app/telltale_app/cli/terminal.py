@@ -8,13 +8,14 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from telltale import Fix, Form, Label, Readiness, Report
+from telltale import Fix, Form, Readiness, Report
+from telltale.chart import standing_out
 from telltale.coach.difference import Difference
 from telltale.exports import contents
 from telltale.exports.contents import Note
-from telltale.report import narrowed
+from telltale.report import divisions, narrowed
 from telltale.taxonomy import Family
-from telltale.wording import headline, quoted, say
+from telltale.wording import division, headline, is_doubtful, lead, quoted, say
 from telltale_app.cli.options import printable
 
 _COLOURS = {Family.DOUBT: "yellow", Family.UNDERSELLING: "magenta", Family.HEAT: "red", Family.DRIFT: "blue"}
@@ -27,6 +28,7 @@ def show(report: Report) -> None:
     verdicts = [_verdicts(report), _parts(report)]
     for block in (
         [_line((str(report.id), "bold"), (f"  {contents.overview(report)}", "dim"))],
+        _profile(report),
         _answer(report, notes),
         [_line((f"Note: {remark}", "italic")) for remark in contents.remarks(report)],
         *([*details, *verdicts] if contents.answer(report) else [*verdicts, *details]),
@@ -44,6 +46,14 @@ def show_fixes(text: str, fixes: Sequence[Fix]) -> None:
         removed, added = f"[-{fix.removed}-]" * bool(fix.removed), f"{{+{fix.added}+}}" * bool(fix.added)
         pieces = (fix.before, ""), (removed, "red"), (added, "green"), (fix.after, "")
         console.print(_line(*((words.replace("\n", " "), style) for words, style in pieces)), end="\n\n")
+
+
+def _profile(report: Report) -> Iterator[RenderableType]:
+    if told := lead(report):
+        yield _line((f"{told[0]}. ", "bold"), (told[1], ""))
+    for _, chapter, contrast in standing_out(report):
+        yield _line((f"{chapter.name}. ", "bold"), (contrast.explanation, ""))
+        yield _indented((quoted(contrast.evidence[0].quote), ""))
 
 
 def _answer(report: Report, notes: list[Note]) -> Iterator[RenderableType]:
@@ -77,9 +87,9 @@ def _strengths(report: Report) -> Iterator[RenderableType]:
 def _parts(report: Report) -> Iterator[RenderableType]:
     if report.parts:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for heading in (say(f"export.by_{report.parts[0].kind}"), *(say(f"forms.{form}.name") for form in Form)):
+        for heading in (say(f"export.by_{division(report)}"), *(say(f"forms.{form}.name") for form in Form)):
             table.add_column(heading, overflow="fold")
-        for part in report.parts:
+        for part in divisions(report):
             own = narrowed(report, part)
             table.add_row(_line((part.name, "bold")), *(_line(_headline(own, form)) for form in Form))
         yield table
@@ -96,7 +106,7 @@ def _verdicts(report: Report) -> Iterator[RenderableType]:
 
 
 def _headline(report: Report, form: Form) -> tuple[str, str]:
-    style = {None: "dim", Label.NONE: "bold"}.get(report.verdicts[form].label, "bold yellow")
+    style = "dim" if report.verdicts[form].label is None else "bold yellow" if is_doubtful(report, form) else "bold"
     return headline(report, form, report.kind), style
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QTextCursor
@@ -41,6 +42,11 @@ class ShownReport:
     @property
     def is_graded(self) -> bool:
         return self.view.report.kind not in (Kind.FICTION, Kind.TRANSCRIPT)
+
+    @property
+    def persona_naming(self) -> Kind | None:
+        """The kind whose words name the personas. Those of fiction are the paper's."""
+        return Kind.FICTION if self.paper_names else self.view.report.kind
 
 
 class Checker(QObject):
@@ -246,4 +252,6 @@ def _topped_up(so_far: Report, by_rules: Report) -> Report:
     marked = merged(Range(mark.start, mark.end) for mark in so_far.marks)
     findings = [each for each in by_rules.findings if not first_overlap(marked, Range(each.start, each.end))]
     habits = [each for each in by_rules.habits if not first_overlap(marked, Range(each.start, each.end))]
-    return replace(so_far, findings=(*so_far.findings, *findings), habits=(*so_far.habits, *habits))
+    start = attrgetter("start")
+    findings, habits = sorted([*so_far.findings, *findings], key=start), sorted([*so_far.habits, *habits], key=start)
+    return replace(so_far, findings=tuple(findings), habits=tuple(habits))

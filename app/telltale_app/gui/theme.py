@@ -9,7 +9,6 @@ from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QApplication
 
-from telltale import Label
 from telltale.taxonomy import Family
 
 # Dash and gap lengths, in line widths, of each family's underline. With them no mark is told by colour alone.
@@ -33,7 +32,6 @@ class Theme:
     accent: str
     on_accent: str
     selection: str
-    steady: str
     doubtful: str
     banner: str
     removed: str
@@ -49,9 +47,6 @@ class Theme:
         colour.setAlphaF(0.13)
         return colour
 
-    def of_label(self, label: Label | None) -> str:
-        return {None: self.muted, Label.NONE: self.steady}.get(label, self.doubtful)
-
 
 LIGHT = Theme(
     window="#f4f2ee",
@@ -63,7 +58,6 @@ LIGHT = Theme(
     accent="#2f55b8",
     on_accent="#ffffff",
     selection="#c9d8fb",
-    steady="#4a5a78",
     doubtful="#96480a",
     banner="#fbeed2",
     removed="#f9e3df",
@@ -80,7 +74,6 @@ DARK = Theme(
     accent="#93b1ff",
     on_accent="#12182a",
     selection="#34487a",
-    steady="#a9b9d6",
     doubtful="#f2b36b",
     banner="#41361f",
     removed="#462b2b",
@@ -139,6 +132,12 @@ def swatch(family: Family | None) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         paint_highlight(painter, QRectF(0, 0, SWATCH.width(), SWATCH.height()), family, current_theme())
+    return QIcon(pixmap)
+
+
+def dot(colour: str) -> QIcon:
+    pixmap = QPixmap(9, 9)
+    pixmap.fill(QColor(colour))
     return QIcon(pixmap)
 
 

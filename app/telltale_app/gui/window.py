@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
-from telltale import Quotation
+from telltale import Fact, Quotation
 from telltale.dismissals import Scope
 from telltale_app.gui.bars import StatusBar, Toolbar
 from telltale_app.gui.checker import Checker, ShownReport
@@ -111,12 +111,15 @@ class MainWindow(QMainWindow):
             priority.fix_wanted.connect(marks.fix)
             priority.kept.connect(partial(marks.dismiss, Scope.FINDING))
         panel.parts.chosen.connect(self._go_to_part)
+        self.page.profile.clicked.connect(panel.parts.toggle)
+        panel.narrator.quotation_chosen.connect(self._reveal)
         for verdict in panel.verdicts.values():
-            verdict.quotation_chosen.connect(self._reveal)
+            verdict.quotations.chosen.connect(self._reveal)
             verdict.dismissed.connect(marks.dismiss_verdict)
             verdict.restore_wanted.connect(marks.show_dismissals)
         panel.marks.chosen.connect(marks.show)
         panel.strengths.chosen.connect(self._reveal)
+        panel.facts.chosen.connect(self._reveal)
         panel.filtered.connect(checker.filter)
 
         deep_read.reported.connect(checker.take_deep_read)
@@ -126,17 +129,19 @@ class MainWindow(QMainWindow):
     def _show(self, shown: ShownReport | None) -> None:
         self.page.present(shown)
         self.panel.present(shown)
+        self.page.profile.point_at(self.panel.parts.number)
         self.status.present(shown)
 
-    def _reveal(self, quotation: Quotation, focus: bool = True) -> None:
+    def _reveal(self, quotation: Quotation | Fact, focus: bool = True) -> None:
         if shown := self.checker.shown:
             self.editor.select_words(shown.offsets.to_qt(quotation.start), quotation.quote)
         if focus:
             self.editor.setFocus()
 
-    def _go_to_part(self, number: int | None) -> None:
-        if (shown := self.checker.shown) and number is not None:
-            self.editor.scroll_to(shown.offsets.to_qt(shown.view.report.parts[number].ranges[0][0]))
+    def _go_to_part(self) -> None:
+        self.page.profile.point_at(self.panel.parts.number)
+        if (shown := self.checker.shown) and (part := self.panel.parts.current):
+            self.editor.scroll_to(shown.offsets.to_qt(part.ranges[0][0]))
 
     def _follow_preferences(self, before: Preferences) -> None:
         now = self.store.now

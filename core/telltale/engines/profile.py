@@ -24,7 +24,7 @@ from telltale.wording import say
 _MOST_RUNS = 30
 """Sections that no heading divides are shown in up to this many runs."""
 
-_FEWEST_FOR_A_NORM = 3
+FEWEST_FOR_A_NORM = 3
 _SPREADS = 2.5  # How far from the median chapter one must be, in standard deviations.
 _SPREAD_PER_MEDIAN_GAP = 1.4826
 _LEAST_RATIO = 1.5  # Of two rates of tics.
@@ -88,10 +88,10 @@ def _judged(chapter: Chapter, report: Report, dismissed: Collection[object]) -> 
     return replace(chapter, tics=last - first, verdicts=verdicts, chances=chances)
 
 
-def mean_chances(parts: Sequence[Part], forms: Sequence[Form] = MODELLED_FORMS) -> dict[Label, float]:
+def mean_chances(parts: Sequence[Part]) -> dict[Label, float]:
     """Of each unreliable label, by the length of the parts. A form that none was judged on is left out."""
     chances = {}
-    for form in forms:
+    for form in MODELLED_FORMS:
         judged = [(v, sum(e - s for s, e in part.ranges)) for part in parts if (v := part.verdicts[form]).label]
         length = sum(size for _, size in judged)
         for label in form.labels[:-1] if judged else ():
@@ -105,7 +105,7 @@ def _contrasts(chapters: Sequence[Chapter], report: Report) -> Iterator[tuple[in
         is_rate = label is Label.VERBAL_TICS
         levels = enumerate(each.rate if is_rate else each.chances.get(label) for each in chapters)
         known = {number: level for number, level in levels if level is not None}
-        if len(known) < _FEWEST_FOR_A_NORM:
+        if len(known) < FEWEST_FOR_A_NORM:
             continue
         # The root of a rate varies alike in a book with few tics and in one with many.
         scaled = {number: math.sqrt(level) if is_rate else level for number, level in known.items()}

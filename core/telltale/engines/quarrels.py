@@ -13,15 +13,15 @@ from telltale.wording import quoted, say
 _CONFLICT = Label.OTHER_CHARACTER_CONTRADICTION
 _DISPUTES_AN_ACCOUNT = re.compile(
     r"""(?ix)\b(?: lie[ds]?(?!\s+(?:down|in|on|still|there)) | lying(?!\s+(?:down|in|on|there)) | liar | falsehoods?
-      | untrue | mistaken | misremember\w* | dream(?:ed|t)\s+it | imagin(?:ed|ing)\s+(?:it|things) | made\s+(?:it|that)\s+up
-      | never\s+(?:happened|said|did) | did(?:n't|\s+not)\s+happen | no\s+such\s+thing
+      | untrue | mistaken | misremember\w* | dream(?:ed|t)\s+it | imagin(?:ed|ing)\s+(?:it|things) | no\s+such\s+thing
+      | made\s+(?:it|that)\s+up | never\s+(?:happened|said|did) | did(?:n't|\s+not)\s+happen
       | (?:not|\w+n't)\s+(?:true|the\s+truth|(?:how|what|the\s+way)\s+(?:it\s+|you\s+)?(?:happened|was|said|tell))
     )\b"""
 )
 
 
 def past_quarrels(result: SectionResult) -> Mapping[Form, Verdict]:
-    """A section's verdicts as part of a long text. A conflict must show in the narration, or be about what is true."""
+    """A section's verdicts as part of a book. A conflict must show in the narration, or be about what is true."""
     verdict = result.verdicts[Form.INTER_NARRATIONAL]
     if verdict.label is not _CONFLICT or not verdict.evidence:
         return result.verdicts

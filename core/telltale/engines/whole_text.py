@@ -12,7 +12,19 @@ from telltale.engines.quarrels import past_quarrels
 from telltale.engines.section import SectionResult, notice
 from telltale.engines.verdicts import overall, withheld, wording_verdict
 from telltale.facts.contradictions import Contradiction
-from telltale.report import Backend, Finding, Fix, HabitMark, Mark, Notice, Part, Quotation, Report, Verdict
+from telltale.report import (
+    Backend,
+    Finding,
+    Fix,
+    HabitMark,
+    Mark,
+    Notice,
+    Part,
+    Quotation,
+    Report,
+    Verdict,
+    is_manuscript,
+)
 from telltale.taxonomy import Form, Kind
 from telltale.text.parsed import ParsedText, Place
 from telltale.wording import say
@@ -38,8 +50,8 @@ def _joined(
         return Report(text, backend, (), verdicts, notices=limits, kind=kind)
     read = list(zip(parsed.places, results, strict=False))
     marked = [[_mark(each, place, text) for each in result.marks] for place, result in read]
-    is_long = len(parsed.places) > 1 and not parsed.is_transcript
-    opinions = [(place, past_quarrels(result) if is_long else result.verdicts) for place, result in read]
+    is_book = len(parsed.places) > 1 and not parsed.is_transcript and is_manuscript(text, kind)
+    opinions = [(place, past_quarrels(result) if is_book else result.verdicts) for place, result in read]
     judged = [{form: _verdict(each, place, text) for form, each in own.items()} for place, own in opinions]
     for number, halves in halves_by_section(parsed, contradictions).items():
         marked[number], judged[number][Form.INTRA_NARRATIONAL] = with_halves(marked[number], halves, results[number])

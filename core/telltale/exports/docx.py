@@ -22,7 +22,7 @@ from telltale.exports.word_edits import rewrite
 from telltale.exports.word_revisions import track
 from telltale.exports.word_runs import cut, own_run
 from telltale.report import Fix, Report
-from telltale.wording import headline, quoted, say
+from telltale.wording import headline, lead, quoted, say
 
 _AUTHOR = "Telltale"
 _NOT_XML = {
@@ -87,8 +87,8 @@ def _comment(note: Note) -> Comment:
 
 
 def _summary(report: Report, notes: list[Note], dismissed: int) -> Iterator[tuple[str, str]]:
-    if answer := contents.answer(report):
-        yield f"{answer[0]}. ", answer[1]
+    for words, why in filter(None, (lead(report), contents.answer(report))):
+        yield f"{words}. ", why
     if first := contents.priorities(report, notes):
         yield f"{say('export.priorities')}: ", ", ".join(quoted(note.mark.quote) for note in first)
     yield "", contents.overview(report)

@@ -1,6 +1,7 @@
 """The report as one web page, with no scripts and nothing to fetch."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,11 +9,13 @@ from itertools import pairwise
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from telltale.chart import COLOURS, Chart, standing_out
 from telltale.exports import contents
 from telltale.exports.contents import Note
-from telltale.report import Report, narrowed
+from telltale.narrators import narrators
+from telltale.report import Report, divisions, narrowed
 from telltale.text.ranges import Range, first_overlap, merged, overlapping
-from telltale.wording import headline, quoted, say
+from telltale.wording import division, headline, is_doubtful, lead, quoted, say
 
 _BLANK_LINE_OR_TURN = re.compile(r"\n[ \t\r]*\n(?:\s*\n)?|\n(?=[A-Z][\w .'-]{0,30}: )")
 _NOT_HTML = {**dict.fromkeys({*range(0x20)} - {*b"\t\n\r"}, " "), **dict.fromkeys(range(0xD800, 0xE000), "\ufffd")}
@@ -30,10 +33,11 @@ class _Span:
 
 @dataclass(frozen=True)
 class _Row:
-    """A paragraph, and the notes to show beside it."""
+    """A paragraph, the notes to show beside it, and the indexes of the chapters that start in it."""
 
     spans: list[_Span]
     notes: list[Note]
+    chapters: range
 
 
 def to_html(report: Report, *, title: str, dismissed: int = 0) -> bytes:
@@ -53,7 +57,15 @@ def to_html(report: Report, *, title: str, dismissed: int = 0) -> bytes:
         priorities=contents.priorities(report, notes),
         remarks=contents.remarks(report, dismissed),
         counts=sorted(Counter(note.mark.name for note in notes).items(), key=lambda pair: pair[0].family),
-        parts=[(part, narrowed(report, part)) for part in report.parts],
+        lead=lead(report),
+        narrators=narrators(),
+        chart=Chart(report),
+        colours=COLOURS,
+        standing_out=standing_out(report),
+        division=division,
+        parts=[(part, narrowed(report, part)) for part in divisions(report)],
+        note_at={note.mark.start: note.number for note in notes},
+        is_doubtful=is_doubtful,
         rows=_rows(report, notes),
         headline=headline,
         quoted=quoted,
@@ -65,11 +77,13 @@ def to_html(report: Report, *, title: str, dismissed: int = 0) -> bytes:
 def _rows(report: Report, notes: list[Note]) -> Iterator[_Row]:
     waiting, strengths = deque(notes), merged(Range(each.start, each.end) for each in report.strengths)
     unfinished: list[Note] = []
+    starts, begun = [each.start for each in report.chapters], range(0)
     for paragraph in _paragraphs(report.text):
         own = []
         while waiting and waiting[0].mark.start < paragraph.end:
             own.append(waiting.popleft())
-        yield _Row(list(_spans(report.text, paragraph, unfinished + own, strengths)), own)
+        begun = range(begun.stop, bisect_left(starts, paragraph.end))
+        yield _Row(list(_spans(report.text, paragraph, unfinished + own, strengths)), own, begun)
         unfinished = [each for each in unfinished + own if each.mark.end > paragraph.end]
 
 

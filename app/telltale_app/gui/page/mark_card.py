@@ -1,16 +1,17 @@
 """The card on a mark: why it matters, and the way out, which is a fix to look at or a sentence to reword."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QGraphicsDropShadowEffect, QLabel, QLayout, QMenu, QPlainTextEdit, QPushButton
 
-from telltale import Finding, Fix
+from telltale import Chapter, Finding, Fix
 from telltale.coach.difference import Difference, sentence_around
 from telltale.dismissals import Scope
-from telltale.report import Mark
+from telltale.report import Mark, chapter_at
 from telltale.text.ranges import Range, merged
 from telltale.wording import quoted, say
 from telltale_app.gui.difference import as_html
@@ -69,6 +70,7 @@ class MarkCard(QFrame):
         self.setObjectName("markCard")
         self.highlight: Highlight[Mark] | None = None
         self.can_rewrite: Callable[[], bool] = lambda: False
+        self.chapters: Sequence[Chapter] = ()
         self._editor = editor
         self._fixes: list[Fix] = []  # None are on offer while the writer rewords.
         self._other_half: Range | None = None
@@ -79,6 +81,7 @@ class MarkCard(QFrame):
         self.difference = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.difference.setObjectName("difference")
         self.boxes = SentenceBox("Your sentence"), SentenceBox("The other sentence")
+        self.captions = label(say("window.this_half"), role="eyebrow"), label(role="eyebrow")
         self.another = button("Another fix", self._show_another, link=True)
         self.reword = button("Reword it myself", self._start_rewording, link=True)
         self.other_half = button("Go to the other one", self._go_to_other_half, link=True)
@@ -172,7 +175,7 @@ class MarkCard(QFrame):
         close = named(button("×", self.close_up, quiet=True), "Close")
         close.setObjectName("close")
         links = row(self.another, self.reword, self.other_half, self.rewrite, None, spacing=10)
-        way_out = column(self.difference, self.question, *self.boxes, links)
+        way_out = column(self.difference, self.question, *chain(*zip(self.captions, self.boxes, strict=True)), links)
         actions = row(self.apply, None, self.keep, self.ignore)
         heading = row(self._swatch, self.title, None, close)
         layout = column(heading, self.reason, way_out, actions, margins=(16, 12, 16, 14), spacing=9)
@@ -200,6 +203,12 @@ class MarkCard(QFrame):
         for box, span, half in zip(self.boxes, spans, halves, strict=False):
             box.offer(text, span, half, self._unsent)
         self._editor.point_at(self._other_half)
+        if other:
+            when = say(f"window.other_half.{'earlier' if other.start < mark.start else 'later'}")
+            here, there = (chapter_at(self.chapters, each.start) for each in (mark, other))
+            self.captions[1].setText(
+                say("window.other_half.within", when=when, name=there.name) if there and there is not here else when
+            )
 
     def _show_way_out(self) -> None:
         has_fix = bool(self._fixes)
@@ -214,6 +223,8 @@ class MarkCard(QFrame):
         self.question.setVisible(not has_fix)
         for box in self.boxes:
             box.setVisible(not has_fix and bool(box.original))
+        for caption in self.captions:
+            caption.setVisible(not has_fix and bool(self.boxes[1].original))
         self.other_half.setVisible(self._other_half is not None)
         rename(self.rewrite, "Rewrite" if self.can_rewrite() else "Rewrite (needs a model)")
         self._enable()

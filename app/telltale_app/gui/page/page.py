@@ -10,10 +10,9 @@ from telltale_app.gui.editor import Editor
 from telltale_app.gui.highlights import Highlight, Highlights
 from telltale_app.gui.page.find_bar import FindBar
 from telltale_app.gui.page.mark_card import MarkCard
+from telltale_app.gui.page.profile import MARGIN, Profile
 from telltale_app.gui.theme import current_theme
 from telltale_app.gui.widgets import announce, button, column, paragraph, row
-
-_STRIP_MARGIN = 24
 
 
 class MarkStrip(QWidget):
@@ -35,18 +34,18 @@ class MarkStrip(QWidget):
         # A novel has more marks than the strip has pixels, so each place is painted once.
         places = {round(each.start * scale): each for each in self._editor.marks}
         with QPainter(self) as painter:
-            painter.fillRect(QRectF(_STRIP_MARGIN, 14, self.width() - 2 * _STRIP_MARGIN, 2), QColor(theme.border))
+            painter.fillRect(QRectF(MARGIN, 14, self.width() - 2 * MARGIN, 2), QColor(theme.border))
             for place, each in places.items():
                 width = max(2, (each.end - each.start) * scale)
-                painter.fillRect(QRectF(_STRIP_MARGIN + place, 12, width, 6), theme.ink(each.mark.name.family))
+                painter.fillRect(QRectF(MARGIN + place, 12, width, 6), theme.ink(each.mark.name.family))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        position = (event.position().x() - _STRIP_MARGIN) / self._scale()
+        position = (event.position().x() - MARGIN) / self._scale()
         nearest = min(self._editor.marks, key=lambda each: abs((each.start + each.end) / 2 - position), default=None)
         self.chosen.emit(nearest)
 
     def _scale(self) -> float:
-        return (self.width() - 2 * _STRIP_MARGIN) / self._editor.document().characterCount()
+        return (self.width() - 2 * MARGIN) / self._editor.document().characterCount()
 
 
 class Banner(QFrame):
@@ -72,9 +71,9 @@ class Page(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("page")
-        self.banner, self.editor = Banner(), Editor()
+        self.banner, self.editor, self.profile = Banner(), Editor(), Profile()
         self.find_bar, self.card, self.strip = FindBar(self.editor), MarkCard(self.editor), MarkStrip(self.editor)
-        self.setLayout(column(self.banner, self.find_bar, self.editor, self.strip, spacing=0))
+        self.setLayout(column(self.banner, self.find_bar, self.editor, self.profile, self.strip, spacing=0))
         self.setMinimumWidth(340)
         self.editor.refused.connect(self.banner.say)
         self.editor.loaded.connect(self.banner.hide)
@@ -87,7 +86,9 @@ class Page(QFrame):
             self.editor.highlight(marks, Highlights(shown.view.report.strengths, shown.offsets))
         else:
             self.editor.highlight(Highlights(), Highlights())
+        self.card.chapters = shown.view.report.chapters if shown else ()
         self.card.follow_report()
+        self.profile.present(shown)
         self.strip.update()
 
     def step(self, *, forward: bool) -> None:

@@ -1,4 +1,4 @@
-"""The marks or the strengths of a text, each in its sentence."""
+"""The marks, the strengths or the facts of a text, each in its sentence."""
 
 import re
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from telltale import Quotation
+from telltale import Chapter, Fact, Quotation
 from telltale.coach.difference import sentence_around
-from telltale.report import Mark
+from telltale.report import Mark, chapter_at
 from telltale.taxonomy import Family
 from telltale.text.ranges import Range
 from telltale.wording import say
@@ -19,6 +19,7 @@ from telltale_app.gui.theme import current_theme, paint_highlight
 from telltale_app.gui.widgets import column, label
 
 _Index = QModelIndex | QPersistentModelIndex
+_Listed = Mark | Quotation | Fact
 _ROOT = QModelIndex()
 _LINES = 2
 _PADDING = 7
@@ -27,7 +28,7 @@ _MEASURED_ROWS = 40  # A longer list has rows of one height, so that only the vi
 
 class MarkList(QListView):
     chosen = Signal(object, bool)
-    """A Mark or a strength, and whether the keyboard should follow it into the text."""
+    """A Mark, a strength or a Fact, and whether the keyboard should follow it into the text."""
 
     def __init__(self, name: str, empty: str) -> None:
         super().__init__()
@@ -44,10 +45,10 @@ class MarkList(QListView):
         self.activated.connect(lambda index: self._choose(index, focus=True))
         self.selectionModel().currentChanged.connect(self._browse)
 
-    def present(self, marks: Sequence[Mark | Quotation], text: str) -> None:
+    def present(self, marks: Sequence[_Listed], text: str, chapters: Sequence[Chapter]) -> None:
         scrolled = self.verticalScrollBar().value()
         self.setUniformItemSizes(len(marks) > _MEASURED_ROWS)
-        self._rows.fill(marks, text)
+        self._rows.fill(marks, text, chapters)
         self.verticalScrollBar().setValue(scrolled)
         self._empty.setVisible(not marks)
 
@@ -65,11 +66,11 @@ class MarkList(QListView):
 
 
 class _Rows(QAbstractListModel):
-    marks: Sequence[Mark | Quotation] = ()
+    marks: Sequence[_Listed] = ()
 
-    def fill(self, marks: Sequence[Mark | Quotation], text: str) -> None:
+    def fill(self, marks: Sequence[_Listed], text: str, chapters: Sequence[Chapter]) -> None:
         self.beginResetModel()
-        self.marks, self._text = marks, text
+        self.marks, self._text, self._chapters = marks, text, chapters
         self.sentence = lru_cache(None)(self._sentence)
         self.endResetModel()
 
@@ -87,17 +88,26 @@ class _Rows(QAbstractListModel):
 
     def name(self, number: int) -> str:
         mark = self.marks[number]
+        if isinstance(mark, Fact):
+            return " · ".join(filter(None, (say(f"topics.{mark.topic}"), mark.subject, " ".join(mark.value.split()))))
         return "" if isinstance(mark, Quotation) else say(f"marks.{mark.name}.name")
+
+    def place(self, number: int) -> str:
+        chapter = chapter_at(self._chapters, self.marks[number].start)
+        return chapter.name if chapter else ""
 
     def family(self, number: int) -> Family | None:
         mark = self.marks[number]
-        return None if isinstance(mark, Quotation) else mark.name.family
+        return None if isinstance(mark, Quotation | Fact) else mark.name.family
 
     def _sentence(self, number: int) -> list[str]:
         """What comes before the mark, its own words, and what comes after."""
         mark = self.marks[number]
-        start, end = sentence_around(self._text, Range(mark.start, mark.end))
-        pieces = self._text[start : mark.start], mark.quote, self._text[mark.end : end]
+        own = Range(mark.start, mark.end)
+        if isinstance(mark, Fact) and (value := re.search(rf"(?<!\w){re.escape(mark.value)}(?!\w)", mark.quote)):
+            own = Range(*value.span()).shifted(mark.start)
+        start, end = sentence_around(self._text, own)
+        pieces = self._text[start : own.start], own.of(self._text), self._text[own.end : end]
         return [re.sub(r"\s+", " ", piece) for piece in pieces]
 
 
@@ -115,23 +125,39 @@ class _RowPainter(QStyledItemDelegate):
         theme, family = current_theme(), self._rows.family(index.row())
         painter.save()
         painter.translate(option.rect.left() + _PADDING, option.rect.top() + _PADDING - 1)
-        if name := self._rows.name(index.row()):
-            font = QFont(self._view.font())
-            font.setPointSizeF(font.pointSizeF() - 1)
-            font.setBold(True)
-            painter.setFont(font)
-            painter.setPen(theme.ink(family))
-            painter.drawText(0, self._view.fontMetrics().ascent(), name)
+        is_fact = isinstance(self._rows.marks[index.row()], Fact)
+        if self._rows.name(index.row()):
+            ink = QColor(theme.text) if is_fact else theme.ink(family)
+            self._paint_heading(painter, index.row(), option.rect.width() - 2 * _PADDING, ink)
             painter.translate(0, self._line_height())
         layout, (start, end) = self._laid_out(index.row())
         for line in map(layout.lineAt, range(layout.lineCount())):
             first, last = max(start, line.textStart()), min(end, line.textStart() + line.textLength())
             if first < last:
                 left, right = (line.cursorToX(each)[0] for each in (first, last))  # type: ignore[index]
-                paint_highlight(painter, QRectF(left, line.y(), right - left, line.height() + 1), family, theme)
+                area = QRectF(left, line.y(), right - left, line.height() + 1)
+                if is_fact:
+                    painter.fillRect(area, QColor(theme.raised))
+                else:
+                    paint_highlight(painter, area, family, theme)
         painter.setPen(QColor(theme.text))
         layout.draw(painter, QPointF())
         painter.restore()
+
+    def _paint_heading(self, painter: QPainter, number: int, width: int, ink: QColor) -> None:
+        """The row's name, and at the right its chapter."""
+        font, baseline = QFont(self._view.font()), self._view.fontMetrics().ascent()
+        font.setPointSizeF(font.pointSizeF() - 1)
+        painter.setFont(font)
+        place = painter.fontMetrics().elidedText(self._rows.place(number), Qt.TextElideMode.ElideRight, width * 2 // 5)
+        width -= painter.fontMetrics().horizontalAdvance(place)
+        painter.setPen(QColor(current_theme().muted))
+        painter.drawText(width, baseline, place)
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(ink)
+        name = painter.fontMetrics().elidedText(self._rows.name(number), Qt.TextElideMode.ElideRight, width - _PADDING)
+        painter.drawText(0, baseline, name)
 
     def _line_height(self) -> int:
         return self._view.fontMetrics().lineSpacing() + 2

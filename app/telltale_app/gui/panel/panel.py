@@ -1,4 +1,4 @@
-"""The answer, the verdicts and the lists, on the whole text or on one part of it."""
+"""The answer or the rate of tics, the verdicts and the lists, on the whole text or on one part of it."""
 
 from collections import Counter
 from functools import partial
@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QStackedWidget, QTabWidget
 
-from telltale import Form
+from telltale import Fact, Form, Kind, Report
 from telltale.report import narrowed
 from telltale.taxonomy import MARK_NAMES, MarkName
 from telltale.wording import say
 from telltale_app.gui.checker import ShownReport
 from telltale_app.gui.panel.answer import AnswerCard
 from telltale_app.gui.panel.mark_list import MarkList
+from telltale_app.gui.panel.narrator import NarratorCard
 from telltale_app.gui.panel.parts import Parts
 from telltale_app.gui.panel.verdicts import VerdictRow
 from telltale_app.gui.panel.welcome import Welcome
@@ -27,18 +28,21 @@ class Panel(QStackedWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: ShownReport | None = None
-        self.welcome, self.answer, self.parts = Welcome(), AnswerCard(), Parts()
+        self.welcome, self.narrator, self.answer, self.parts = Welcome(), NarratorCard(), AnswerCard(), Parts()
         self.notes = label(muted=True)
         self.whole = button("Check the whole text", self.whole_wanted.emit)
         self.verdicts = {form: VerdictRow(form) for form in Form}
         self.marks = MarkList("Marks", say("window.no_marks"))
         self.strengths = MarkList("Strengths", say("window.no_strengths"))
+        self.facts = MarkList("Facts", say("window.no_facts"))
         self.lists = named(QTabWidget(usesScrollButtons=False), "Lists")
         self.filter = menu_button("Show", QMenu(self), quiet=True)
         self.footnote = label(muted=True, role="footnote")
         self._scroller = QScrollArea(widgetResizable=True)
         self._lay_out()
         self.parts.chosen.connect(lambda: self.present(self._shown))
+        self.narrator.chapter_chosen.connect(self.parts.toggle)
+        self.lists.currentChanged.connect(lambda: self.filter.setVisible(self.lists.currentWidget() is self.marks))
         self.filter.menu().aboutToShow.connect(self._list_filters)
 
     def present(self, shown: ShownReport | None) -> None:
@@ -48,19 +52,24 @@ class Panel(QStackedWidget):
             self.lists.setCurrentWidget(self.marks)
         self._shown = shown
         self.setCurrentWidget(self._scroller if shown else self.welcome)
-        self.parts.present(shown.view.report.parts if shown else ())
+        self.parts.present(shown.view.report if shown else None)
         if shown is None:
             return
         whole, part = shown.view.report, self.parts.current
         report = narrowed(whole, part) if part else whole
+        self.narrator.present(report, in_chapter=part is not None)
+        if not shown.share:  # The rules alone find only some of the tics.
+            self.narrator.hide()
         self.answer.present(shown)
         self.answer.setVisible(shown.is_graded)
         for verdict in self.verdicts.values():
             verdict.present(report, shown, in_part=part is not None)
         marks = [mark for mark in (report.marks if part else shown.marks) if mark.name not in shown.filtered]
-        for view, listed in ((self.marks, marks), (self.strengths, report.strengths)):
-            view.present(listed, report.text)
+        chapters = report.chapters if len(report.chapters) > 1 else ()
+        for view, listed in ((self.marks, marks), (self.strengths, report.strengths), (self.facts, _ledger(report))):
+            view.present(listed, report.text, chapters)
             self.lists.setTabText(self.lists.indexOf(view), f"{view.accessibleName()} {len(listed):,}")
+        self.lists.setTabVisible(self.lists.indexOf(self.strengths), report.kind is not Kind.FICTION)
         rename(self.filter, "Some hidden" if shown.filtered else "Show")
         self.filter.setEnabled(bool(shown.marks or shown.filtered))
         self.notes.setText(" ".join(_notes(shown)))
@@ -73,10 +82,11 @@ class Panel(QStackedWidget):
         verdicts = QFrame()
         verdicts.setObjectName("card")
         verdicts.setLayout(column(*self.verdicts.values(), spacing=0))
-        for view in (self.marks, self.strengths):
+        for view in (self.marks, self.strengths, self.facts):
             self.lists.addTab(view, view.accessibleName())
         self.lists.setCornerWidget(self.filter)
-        results = column(self.notes, self.whole, self.answer, self.parts, verdicts, margins=(12, 12, 12, 8), spacing=8)
+        cards = self.narrator, self.answer, self.parts, verdicts
+        results = column(self.notes, self.whole, *cards, margins=(12, 12, 12, 8), spacing=8)
         results.addWidget(self.lists, stretch=1)
         results.addWidget(self.footnote)
         contents = holding(results)
@@ -105,8 +115,13 @@ class Panel(QStackedWidget):
 
 
 def _has_only_verdicts(shown: ShownReport) -> bool:
-    """With neither an answer nor a plot above them, there is room for their reasons."""
+    """With neither an answer nor a choice of parts above them, there is room for their reasons."""
     return not shown.is_graded and len(shown.view.report.parts) < 2
+
+
+def _ledger(report: Report) -> list[Fact]:
+    """Facts about the same thing come together, where the writer can compare them."""
+    return sorted(report.facts, key=lambda fact: (fact.topic, not fact.subject, (fact.subject or "").casefold()))
 
 
 def _notes(shown: ShownReport) -> list[str]:

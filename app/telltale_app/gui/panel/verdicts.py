@@ -3,16 +3,15 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QWidget
 
-from telltale import Form, Kind, Label, Quotation, Report
-from telltale.engines.verdicts import MOST_QUOTATIONS
-from telltale.wording import change, headline, quoted, say
+from telltale import Form, Label, Report
+from telltale.wording import change, headline, is_doubtful, say
 from telltale_app.gui.checker import ShownReport
+from telltale_app.gui.panel.quotations import Quotations
 from telltale_app.gui.theme import chevron
-from telltale_app.gui.widgets import ElidedButton, button, column, holding, label, named, restyle, row
+from telltale_app.gui.widgets import button, column, holding, label, named, restyle, row
 
 
 class VerdictRow(QFrame):
-    quotation_chosen = Signal(object)
     dismissed = Signal(object)
     """The Label that the writer does not want to see."""
     restore_wanted = Signal()
@@ -24,14 +23,13 @@ class VerdictRow(QFrame):
         restyle(self, first=form is Form.INTRA_NARRATIONAL)
         self._form = form
         self._label: Label | None = None
-        self._evidence: tuple[Quotation, ...] = ()
         self._name, self._arrow = label(name, wrap=False, muted=True), label(wrap=False)
         self.headline, self.explanation = label(role="term"), label()
         self.confidence, self.change = label(muted=True, role="footnote"), label(muted=True, role="footnote")
         self.dismiss = button("Dismiss", lambda: self.dismissed.emit(self._label), quiet=True)
         self.dismiss.setAccessibleName(f"Dismiss the verdict on {name.lower()}")
         self.restore = button("Restore…", self.restore_wanted.emit, quiet=True)
-        self.quotations = [self._quotation_button(number) for number in range(MOST_QUOTATIONS)]
+        self.quotations = Quotations(side_by_side=form is Form.INTRA_NARRATIONAL)  # A tic is only a few words.
 
         self._name.setFixedWidth(
             max(self.fontMetrics().horizontalAdvance(say(f"forms.{each}.name")) for each in Form) + 8
@@ -40,12 +38,10 @@ class VerdictRow(QFrame):
         line.setStretch(1, 1)
         self.opener = named(_Opener(), name)
         self.opener.setLayout(line)
-        # Tics are a few words each, and fit side by side.
-        evidence = (row if form is Form.INTRA_NARRATIONAL else column)(*self.quotations, spacing=3)
         foot = row(self.confidence, self.dismiss, self.restore)
         foot.setStretch(0, 1)
         self._details = holding(
-            column(self.explanation, evidence, self.change, foot, margins=(13, 0, 11, 8), spacing=4)
+            column(self.explanation, self.quotations, self.change, foot, margins=(13, 0, 11, 8), spacing=4)
         )
         self.setLayout(column(self.opener, self._details, spacing=0))
         self.opener.toggled.connect(self._show_details)
@@ -53,10 +49,10 @@ class VerdictRow(QFrame):
 
     def present(self, report: Report, shown: ShownReport, *, in_part: bool) -> None:
         verdict, hidden = report.verdicts[self._form], self._form in shown.view.verdicts and not in_part
-        self._label, self._evidence = verdict.label, verdict.evidence
-        doubtful = verdict.label not in (None, Label.NONE)
-        naming = Kind.FICTION if shown.paper_names and self._form is Form.INTER_TEXTUAL else report.kind
-        is_unread = verdict.label is None and shown.share == 0
+        self._label = verdict.label
+        doubtful = is_doubtful(report, self._form)
+        naming = shown.persona_naming if self._form is Form.INTER_TEXTUAL else report.kind
+        is_unread = shown.share == 0 and (verdict.label is None or report.rate is not None)
         self.headline.setText("Dismissed" if hidden else "…" if is_unread else headline(report, self._form, naming))
         self.explanation.setText(verdict.explanation)
         self.opener.setAccessibleDescription(f"{self.headline.text()}. {verdict.explanation}")
@@ -67,19 +63,9 @@ class VerdictRow(QFrame):
         # Over several parts the number is a share of them, which the headline gives.
         sure = f"{min(verdict.confidence, 0.99):.0%} sure · " if verdict.confidence and len(report.parts) < 2 else ""
         self.confidence.setText(sure + self._form.replace("_", "-"))
-        for number, each in enumerate(self.quotations):
-            each.setVisible(number < len(verdict.evidence))
-            if number < len(verdict.evidence):
-                each.set_words(quoted(verdict.evidence[number].quote))
-                each.setAccessibleName(f"Select {quoted(verdict.evidence[number].quote)}")
+        self.quotations.present(verdict.evidence)
         self.change.setText(change(shown.opened, report, self._form, naming) if shown.opened and not in_part else "")
         self.change.setVisible(bool(self.change.text()))
-
-    def _quotation_button(self, number: int) -> ElidedButton:
-        made = ElidedButton("quotation")
-        made.setToolTip("Select this in the text")
-        made.clicked.connect(lambda: self.quotation_chosen.emit(self._evidence[number]))
-        return made
 
     def _show_details(self) -> None:
         self._details.setVisible(self.opener.isChecked())
