@@ -1,5 +1,6 @@
 import os
 import runpy
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,19 @@ def timid():
         "Sorry to bother you. I just wanted to apply for the post of buyer. I place forty orders a day.\n\n"
         "I don’t remember the name of my first supplier. I can start in June.\n"
     )
+
+
+@pytest.fixture(scope="session")
+def books():
+    """A calm book in which chapter 4 rants, and a rant in which it is calm."""
+    voices = tomllib.loads((Path(__file__).parent / "voices.toml").read_text(encoding="utf-8"))
+
+    def book(usual, odd):
+        pairs = [*zip(voices[usual][::2], voices[usual][1::2], strict=True)]
+        pairs.insert(3, voices[odd][:2])
+        return "".join(f"Chapter {n}\n\n{first}\n\n{second}\n\n" for n, (first, second) in enumerate(pairs, 1))
+
+    return {"calm": book("calm", "rant"), "rant": book("rant", "calm")}
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """A text's profile as the window and the web page draw it. Places and heights are shares, from 0 to 1."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ COLOURS: Mapping[Label, str] = {
     Label.PICARO: "#8250cf",
     Label.CLOWN: "#e3b112",
 }
+_NUMBER = re.compile(r"\b(?:\d+|[IVXLC]+(?![ '’][a-z]))\b")
 _HEADROOM = 1.5
 _WORTH_NAMING = 0.1
 
@@ -36,6 +38,12 @@ class Column(NamedTuple):
     rate: float | None
     chances: Mapping[Label, float]
     contrast: Contrast | None = None
+
+    @property
+    def captions(self) -> list[str]:
+        """What to write under it, the longest first: its name, the number in that, or only whether it stands out."""
+        sign = "▲" * bool(self.contrast)
+        return [f"{sign} {self.name}".strip(), *(sign + each for each in _NUMBER.findall(self.name)[:1]), sign]
 
     def describe(self, naming: Kind | None) -> str:
         """Its figures in words, for a tooltip or a screen reader."""

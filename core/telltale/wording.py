@@ -66,7 +66,7 @@ def lead(report: Report) -> tuple[str, str] | None:
         place = say("profile.between", below=below[-1], above=above[0])
     else:
         place = say("profile.above", narrator=below[-1]) if below else say("profile.below", narrator=above[0])
-    return say("profile.rate", rate=rate), f"{say(f'profile.{band(rate)}')} {place}"
+    return say("profile.rate", rate=rate), f"{say(f'profile.{band(rate)}')}, {place}"
 
 
 def is_doubtful(report: Report, form: Form) -> bool:
@@ -82,7 +82,7 @@ def headline(report: Report, form: Form, kind: Kind | None = None) -> str:
     if verdict.label is None:
         return say("verdicts.not_judged")
     if form is Form.INTRA_NARRATIONAL and (rate := report.rate):
-        return say(f"verdicts.rate.{band(rate)}", tics=tally(finding.tic for finding in report.findings))
+        return f"{say(f'profile.{band(rate)}')}: {tally(finding.tic for finding in report.findings)}"
     if form is Form.INTRA_NARRATIONAL and len(report.parts) < 2:
         tics = tally(finding.tic for finding in report.findings)
         if verdict.label is Label.VERBAL_TICS:

@@ -88,3 +88,18 @@ def test_all_text_has_enough_contrast(theme):
     for ground in (colours["page"], colours["card"]):
         for name in colours.keys() - {"page", "card", "rule"}:
             assert max(colours[name] / ground, ground / colours[name]) >= 4.5, name
+
+
+def test_a_manuscript_leads_with_its_rate_and_every_link_of_its_profile_has_a_target(engine, books):
+    report = engine.analyze(books["calm"].replace("Chapter 4", "Chapter 4 &amp; < i >"), kind=Kind.FICTION)
+    shown = page(report)
+    assert f"{report.rate:.1f} tics per 100 words" in shown.css_first("main > :first-child h2").text()
+    assert [len(lane.css("a")) for lane in shown.css(".profile svg")] == [6, 6, 6]
+    assert shown.css_first(".standing-out h3").text() == report.chapters[3].name
+    assert [each.text() for each in shown.css("tbody th")] == [each.name for each in report.chapters]
+    assert all(shown.css(link.attributes["href"]) for link in shown.css("a[href]"))
+
+
+def test_half_of_a_contradiction_links_to_the_other(engine):
+    shown = page(engine.analyze("I lead a team of nine people.\n\nI lead a team of twelve people."))
+    assert [link.attributes["href"] for link in shown.css(".notes a")] == ["#mark-2", "#mark-1"]

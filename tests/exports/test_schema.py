@@ -22,6 +22,7 @@ from telltale import (
     Verdict,
 )
 from telltale.exports.json import to_json
+from telltale.wording import say
 from telltale_app.cli import main
 
 SCHEMA = json.loads((files("telltale_resources") / "report.schema.json").read_bytes())
@@ -67,3 +68,13 @@ def test_the_schema_is_valid_and_names_every_tic_and_label():
     assert SCHEMA["$defs"]["finding"]["properties"]["tic"]["enum"] == list(Tic)
     for form in Form:
         assert SCHEMA["$defs"]["verdicts"]["properties"][form]["properties"]["label"]["enum"] == [*form.labels, None]
+
+
+def test_a_books_report_fits_the_schema(engine, books):
+    report = engine.analyze(books["rant"]).to_dict()
+    assert any(each["contrast"] for each in report["chapters"])
+    VALIDATOR.validate(report)
+
+
+def test_every_topic_of_a_fact_has_a_name():
+    assert all(say(f"topics.{each}") for each in SCHEMA["$defs"]["fact"]["properties"]["topic"]["enum"])

@@ -52,13 +52,14 @@ def test_an_applicant_polishes_a_cover_letter_kept_in_word(writer, tmp_path):
 def test_an_editor_follows_a_narrator_through_a_novel(launch, tmp_path):
     (tmp_path / "novel.md").write_text(novel(3))
     writer = launch(tmp_path / "novel.md")
+    writer.qtbot.keyClicks(writer.window.toolbar.kind, "Fiction")
     writer.wait()
-    card, plot = writer.panel.verdicts[WORDING], writer.panel.parts.plot
-    assert card.headline.text() == "Sounds steady (2 of 3 sections)"
+    card, plot = writer.panel.verdicts[WORDING], writer.window.page.profile
+    assert card.headline.text().startswith("A low rate")
 
     writer.click(plot, pos=plot.column_of(1).center().toPoint())
     assert writer.editor.textCursor().block().text() == "Chapter 2"
-    assert card.headline.text().startswith("May raise doubts")
+    assert "I don't remember" in card.explanation.text()
 
     writer.will_name(tmp_path / "report.html")
     writer.choose("Report as a web page")

@@ -1,6 +1,6 @@
 """The narrator from start to end, under the text: a lane for each form, and a column for each chapter or speaker."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -15,7 +15,6 @@ from telltale_app.gui.widgets import plain_tip
 MARGIN = 24
 _TITLE, _LANE, _AXIS = 21, 30, 17
 _SWATCH = 8
-_NARROWEST_NAME = 64
 _Align = Qt.AlignmentFlag
 
 
@@ -109,12 +108,15 @@ class Profile(QWidget):
             painter.setOpacity(1)
 
     def _paint_axis(self, painter: QPainter, chart: Chart, theme: Theme) -> None:
-        """A triangle under what stands out, and each name for which there is room."""
-        for number, column in enumerate(chart.columns):
-            place = self.column_of(number).adjusted(0, self.height() - _AXIS + 2, 0, 0)
-            words = f"{'▲' * bool(column.contrast)} {column.name * (place.width() >= _NARROWEST_NAME)}".strip()
+        advance = painter.fontMetrics().horizontalAdvance
+        places = [
+            self.column_of(each).adjusted(0, self.height() - _AXIS + 2, 0, 0) for each in range(len(chart.columns))
+        ]
+        are_named = all(
+            advance(each.name) + 20 < place.width() for each, place in zip(chart.columns, places, strict=True)
+        )
+        for column, place in zip(chart.columns, places, strict=True):
+            *wanted, least = column.captions if are_named else column.captions[1:]
+            words = next((each for each in wanted if advance(each) + 4 < place.width()), least)
             painter.setPen(QColor(theme.text if column.contrast else theme.muted))
-            metrics = painter.fontMetrics()
-            words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, max(int(place.width()) - 4, 20))
-            left = place.center().x() - metrics.horizontalAdvance(words) / 2
-            painter.drawText(QPointF(left, place.top() + metrics.ascent()), words)
+            painter.drawText(place, _Align.AlignHCenter | Qt.TextFlag.TextDontClip, words)

@@ -35,7 +35,7 @@ class NarratorCard(QFrame):
         self._found: list[tuple[int, Chapter, Contrast]] = []
         self._lists_all = self._in_chapter = False
         self._list = column(spacing=5)
-        heading = row(self.title, self.more)
+        heading = row(self.title, self.more, margins=(0, 6, 0, 0))
         heading.setStretch(0, 1)
         self.setLayout(
             column(self.headline, self.place, self.yardstick, heading, self._list, margins=(14, 10, 14, 10), spacing=4)

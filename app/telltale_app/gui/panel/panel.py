@@ -39,6 +39,7 @@ class Panel(QStackedWidget):
         self.filter = menu_button("Show", QMenu(self), quiet=True)
         self.footnote = label(muted=True, role="footnote")
         self._scroller = QScrollArea(widgetResizable=True)
+        self._cards = column(self.answer, self.parts, self.narrator, spacing=8)
         self._lay_out()
         self.parts.chosen.connect(lambda: self.present(self._shown))
         self.narrator.chapter_chosen.connect(self.parts.toggle)
@@ -60,6 +61,10 @@ class Panel(QStackedWidget):
         self.narrator.present(report, in_chapter=part is not None)
         if not shown.share:  # The rules alone find only some of the tics.
             self.narrator.hide()
+        place = 0 if whole.rate is None else self._cards.count() - 1  # A manuscript leads with its rate of tics.
+        if self._cards.indexOf(self.answer) != place:
+            self._cards.removeWidget(self.answer)
+            self._cards.insertWidget(place, self.answer)
         self.answer.present(shown)
         self.answer.setVisible(shown.is_graded)
         for verdict in self.verdicts.values():
@@ -82,11 +87,11 @@ class Panel(QStackedWidget):
         verdicts = QFrame()
         verdicts.setObjectName("card")
         verdicts.setLayout(column(*self.verdicts.values(), spacing=0))
+        self._cards.addWidget(verdicts)
         for view in (self.marks, self.strengths, self.facts):
             self.lists.addTab(view, view.accessibleName())
         self.lists.setCornerWidget(self.filter)
-        cards = self.narrator, self.answer, self.parts, verdicts
-        results = column(self.notes, self.whole, *cards, margins=(12, 12, 12, 8), spacing=8)
+        results = column(self.notes, self.whole, self._cards, margins=(12, 12, 12, 8), spacing=8)
         results.addWidget(self.lists, stretch=1)
         results.addWidget(self.footnote)
         contents = holding(results)
