@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QStackedWidget, QTabWidget
 
 from telltale import Fact, Form, Kind, Report
@@ -18,6 +19,8 @@ from telltale_app.gui.panel.parts import Parts
 from telltale_app.gui.panel.verdicts import VerdictRow
 from telltale_app.gui.panel.welcome import Welcome
 from telltale_app.gui.widgets import button, column, holding, label, menu_button, named, rename
+
+_EDGES = 35  # The margins and a scroll bar.
 
 
 class Panel(QStackedWidget):
@@ -73,15 +76,27 @@ class Panel(QStackedWidget):
         chapters = report.chapters if len(report.chapters) > 1 else ()
         for view, listed in ((self.marks, marks), (self.strengths, report.strengths), (self.facts, _ledger(report))):
             view.present(listed, report.text, chapters)
-            self.lists.setTabText(self.lists.indexOf(view), f"{view.accessibleName()} {len(listed):,}")
         self.lists.setTabVisible(self.lists.indexOf(self.strengths), report.kind is not Kind.FICTION)
         rename(self.filter, "Some hidden" if shown.filtered else "Show")
+        self._name_tabs()
         self.filter.setEnabled(bool(shown.marks or shown.filtered))
         self.notes.setText(" ".join(_notes(shown)))
         self.notes.setVisible(bool(self.notes.text()))
         self.whole.setVisible(shown.selection)
         reader = "builtin" if whole.backend.name == "builtin" else "model"
         self.footnote.setText(f"{say(f'window.read_by.{reader}', model=whole.backend.model)} {say('unchecked')}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name_tabs()
+
+    def _name_tabs(self) -> None:
+        """With as many of their counts as there is room for."""
+        views, room = (self.marks, self.strengths, self.facts), self.width() - self.filter.sizeHint().width() - _EDGES
+        for number, view in enumerate(views):
+            self.lists.setTabText(number, f"{view.accessibleName()} {view.model().rowCount():,}")
+        for number in reversed(range(len(views))):
+            if self.lists.tabBar().sizeHint().width() > room:
+                self.lists.setTabText(number, views[number].accessibleName())
 
     def _lay_out(self) -> None:
         verdicts = QFrame()
