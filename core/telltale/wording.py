@@ -25,11 +25,11 @@ def say(key: str, kind: Kind | None = None, /, **values: object) -> str:
     return (sentences.get(f"kinds.{kind}.{key}") or sentences[key]).format(**values)
 
 
-def quoted(words: str) -> str:
+def quoted(words: str, longest: int = _QUOTE_LENGTH) -> str:
     """Words from the text, on one line, in quotation marks, and shortened if they are many."""
     line = " ".join(words.split()).strip('"“”').rstrip(".,;:")
-    if len(line) > _QUOTE_LENGTH:
-        line = line[:_QUOTE_LENGTH].rsplit(" ", 1)[0].rstrip(".,;:") + "…"
+    if len(line) > longest:
+        line = line[:longest].rsplit(" ", 1)[0].rstrip(".,;:") + "…"
     return f"“{line}”"
 
 

@@ -40,9 +40,11 @@ def test_the_chapter_that_stands_out_is_a_click_from_its_words_and_its_marks(wri
     assert writer.panel.marks.model().rowCount() == len(report.findings)
 
 
-def test_the_profile_goes_when_the_book_does(writer, books):
+def test_the_profile_can_be_put_away_and_goes_when_the_book_does(writer, books):
     open_as(writer, books["calm"], "Fiction")
-    assert writer.window.page.profile.isVisible()
+    for is_shown in (False, True):
+        writer.choose("The profile")
+        assert writer.window.page.profile.isVisible() is is_shown
     writer.editor.selectAll()
     writer.paste("I rowed out at dawn and hauled the pots.")
     assert not any(each.isVisible() for each in (writer.window.page.profile, writer.panel.narrator, writer.panel.parts))
@@ -76,7 +78,20 @@ def test_a_contradictions_card_has_both_sentences_the_reason_and_the_other_chapt
     text = books["calm"].replace("Chapter 1\n\n", f"Chapter 1\n\n{first} ") + second
     open_as(writer, text, "Fiction")
     half = next(each for each in writer.window.checker.shown.view.report.findings if each.related)
-    writer.click_on(half.quote)
+    click_row(writer, writer.panel.marks, half.quote)
     assert [box.toPlainText() for box in writer.card.boxes] == [first, second]
     assert [each.text() for each in writer.card.captions if each.isVisible()] == ["Here", "Later, in Chapter 6"]
     assert {"nine", "twelve"} <= {*re.findall(r"\w+", writer.card.reason.text())}
+
+
+def test_the_card_on_two_long_sentences_keeps_its_buttons_in_a_small_window(writer, qtbot, books):
+    writer.window.resize(700, 720)
+    tail = ", and we work " + "in the long shed by the river and " * 6 + "on the quay."
+    open_as(
+        writer, f"{books['calm']}I lead a team of nine people{tail} I lead a team of twelve people{tail}", "Fiction"
+    )
+    half = next(each for each in writer.window.checker.shown.view.report.findings if each.related)
+    writer.window.marks.show(half, False)
+    qtbot.wait(50)
+    for each in (*writer.card.boxes, writer.card.keep):
+        assert each.visibleRegion().boundingRect() == each.rect()

@@ -123,6 +123,9 @@ class Menus:
         menu.addSeparator()
         names = _add(menu, "The paper’s &names for personas", lambda: store.change(paper_names=names.isChecked()))
         names.setCheckable(True)
+        profile = _add(menu, "The &profile of a long text", lambda: self._page.profile.allow(profile.isChecked()))
+        profile.setCheckable(True)
+        profile.setChecked(True)
 
         def bring_up_to_date() -> None:
             appearances.actions()[list(Appearance).index(store.now.appearance)].setChecked(True)

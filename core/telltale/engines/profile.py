@@ -137,7 +137,8 @@ def _evidence(chapter: Chapter, report: Report, label: Label) -> tuple[Quotation
     if label is not Label.VERBAL_TICS:
         verdicts = [v for n in chapter.parts for v in report.parts[n].verdicts.values() if v.label is label]
         verdicts.sort(key=lambda verdict: -(verdict.confidence or 0))
-        ranked = sorted((pair for v in verdicts for pair in enumerate(v.evidence)), key=lambda pair: pair[0])
+        ranked = [pair for v in verdicts for pair in enumerate(v.evidence)]
+        ranked.sort(key=lambda pair: (pair[1].quote[:1].islower(), pair[0]))  # The tail of a sentence quotes badly.
         return tuple(each for _, each in ranked[:MOST_QUOTATIONS])
     findings = sorted(narrowed(report, chapter).findings, key=lambda f: (f.tic is Tic.HEDGING, -(f.confidence or 0)))
     by_sentence: dict[int, Quotation] = {}

@@ -44,7 +44,8 @@ class SentenceBox(QPlainTextEdit):
         self.setPlainText(unsent.get(self.original, self.original))
         metrics = self.fontMetrics()
         lines = min(metrics.horizontalAdvance(self.original) // (_WIDTH - 100) + 2, _MOST_BOX_LINES)  # One to spare.
-        self.setFixedHeight(lines * metrics.lineSpacing() + 20)
+        self.setMinimumHeight(metrics.lineSpacing() + 20)  # It gives way where the card has too little room.
+        self.setMaximumHeight(lines * metrics.lineSpacing() + 20)
         if self.fix is None:
             cursor, to_qt = self.textCursor(), Offsets(self.original).to_qt
             cursor.setPosition(to_qt(marked.start - span.start))
@@ -237,7 +238,7 @@ class MarkCard(QFrame):
         if self.highlight is None:
             return
         width, room = min(_WIDTH, self._editor.width() - 24), self._editor.height()
-        self.resize(width, self.heightForWidth(width))
+        self.resize(width, min(self.heightForWidth(width), room))
         words = self._editor.outline_of(self.highlight)
         below, above = words.bottom() + 8, words.top() - 8 - self.height()
         top = below if below + self.height() < room or above < 0 else above

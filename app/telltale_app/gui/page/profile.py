@@ -26,6 +26,7 @@ class Profile(QWidget):
         self._chart: Chart | None = None
         self._naming: Kind | None = None
         self._current: int | None = None
+        self._is_due, self._is_allowed = False, True
         self.setAccessibleName(say("profile.title"))
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -33,14 +34,18 @@ class Profile(QWidget):
         self.hide()
 
     def present(self, shown: ShownReport | None) -> None:
-        if shown is None:
-            self.hide()
-            return
-        report = shown.view.report
-        # The rules alone find only some of the tics, and would draw too calm a narrator.
-        self._chart, self._naming = Chart(report) if shown.share else None, shown.persona_naming
-        is_wanted = len(report.chapters) >= FEWEST_FOR_A_NORM if report.chapters else len(report.parts) > 1
-        self.setVisible(is_wanted or (self.isVisible() and shown.share < 1))  # The text must not jump as it is read.
+        was_due, self._is_due = self._is_due, False
+        if shown:
+            report = shown.view.report
+            # The rules alone find only some of the tics, and would draw too calm a narrator.
+            self._chart, self._naming = Chart(report) if shown.share else None, shown.persona_naming
+            has_shape = len(report.chapters) >= FEWEST_FOR_A_NORM if report.chapters else len(report.parts) > 1
+            self._is_due = has_shape or (was_due and shown.share < 1)  # The text must not jump as it is read.
+        self.allow(self._is_allowed)
+
+    def allow(self, is_allowed: bool) -> None:
+        self._is_allowed = is_allowed
+        self.setVisible(self._is_due and is_allowed)
         self.update()
 
     def point_at(self, number: int | None) -> None:
@@ -99,7 +104,7 @@ class Profile(QWidget):
             place = self.column_of(number)
             width = place.width() - (place.width() > 3)
             if number == self._current:
-                painter.fillRect(QRectF(place.left(), lane.top(), width, _LANE), QColor(theme.selection))
+                painter.fillRect(QRectF(place.left(), lane.top(), width, _LANE), QColor(theme.raised))
             painter.setOpacity(1 if self._current in (None, number) else 0.45)
             for bar in chart.bars(column, form):
                 top, bottom = (lane.bottom() - round(each * _LANE) for each in (bar.bottom + bar.height, bar.bottom))

@@ -17,6 +17,7 @@ from telltale_app.gui.widgets import ElidedButton, button, column, label, plain_
 
 _LISTED_AT_FIRST = 2
 _DOT = 6
+_FARTHEST = 1.25  # A higher rate is drawn here, or it would squeeze the narrators into a corner.
 
 
 class NarratorCard(QFrame):
@@ -122,7 +123,8 @@ class Yardstick(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, known, level = current_theme(), narrators(), _DOT + 3
-        least, most = min(known[0].rate, self._rate), max(known[-1].rate, self._rate)
+        own = min(self._rate, _FARTHEST * known[-1].rate)
+        least, most = min(known[0].rate, own), max(known[-1].rate, own)
 
         def x_of(rate: float) -> float:
             return _DOT + (rate - least) / (most - least) * (self.width() - 2 * _DOT)
@@ -145,4 +147,4 @@ class Yardstick(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QColor(theme.page))
             painter.setBrush(QColor(theme.accent))
-            painter.drawEllipse(QPointF(x_of(self._rate), level), _DOT, _DOT)
+            painter.drawEllipse(QPointF(x_of(own), level), _DOT, _DOT)

@@ -141,7 +141,7 @@ def _has_only_verdicts(shown: ShownReport) -> bool:
 
 def _ledger(report: Report) -> list[Fact]:
     """Facts about the same thing come together, where the writer can compare them."""
-    return sorted(report.facts, key=lambda fact: (fact.topic, not fact.subject, (fact.subject or "").casefold()))
+    return sorted(report.facts, key=lambda f: (say(f"topics.{f.topic}"), not f.subject, (f.subject or "").casefold()))
 
 
 def _notes(shown: ShownReport) -> list[str]:
