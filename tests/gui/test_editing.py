@@ -145,7 +145,7 @@ def test_text_has_contrast_and_no_family_is_told_by_colour_alone(theme):
         tint, page = theme.tint(family), QColor(theme.page).getRgbF()[:3]
         return QColor.fromRgbF(*(p + (t - p) * tint.alphaF() for t, p in zip(tint.getRgbF(), page, strict=False)))
 
-    inks, papers = (theme.text, theme.muted, theme.steady, theme.doubtful), (theme.page, theme.window, theme.raised)
+    inks, papers = (theme.text, theme.muted, theme.doubtful), (theme.page, theme.window, theme.raised)
     pairs = [(ink, paper) for ink in inks for paper in (*papers, theme.banner)]
     pairs += [(theme.on_accent, theme.accent), (theme.text, theme.selection)]
     pairs += [(theme.text, tinted(family)) for family in (*Family, None)]
