@@ -1,11 +1,12 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import telltale
 from telltale import Form, Kind, Label, TelltaleError, Tic
 from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.engines.builtin.model import Model
+from telltale.facts.ledger import read_page
 from telltale.limits import MAX_CHARACTERS
 from telltale.taxonomy import MODELLED_FORMS, wording_label
 
@@ -55,19 +56,24 @@ def test_offsets_index_the_text_and_the_wording_verdict_follows_the_findings(eng
         assert report.verdicts[WORDING].label is wording_label(each.tic for each in report.findings)
 
 
+TYPED = [*PIECES, "\n\n# Later\n\n", "I lead a team of nine. ", "Sorry to bother you. ", "*", "`"]
+edit = st.tuples(st.floats(0, 1), st.integers(0, 300), st.sampled_from(TYPED), st.sampled_from([None, *Kind]))
+
+
 @settings(max_examples=10)
-@given(
-    st.sampled_from([1, 30]),
-    texts,
-    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 300), st.sampled_from(PIECES), st.sampled_from([None, *Kind]))),
-)
-def test_any_sequence_of_edits_ends_in_the_same_report_as_a_fresh_analysis(engine, paragraphs, text, edits):
-    text, kind = "".join(f"On day {day} it rained. {PLAIN}{UNSURE}\n\n" for day in range(paragraphs)) + text, None
-    for place, removed, typed, chosen in edits[:4]:
+@given(st.sampled_from([1, 30]), texts, st.lists(edit, min_size=2, max_size=4))
+@example(30, "", [(0, 0, "I lead a team of nine. ", None), (0.5, 9, "\n\n# Later\n\n", Kind.FICTION)])
+@example(30, "", [(0, 0, '"', None), (0, 1, "I lead a team of nine. ", Kind.COVER_LETTER)])
+def test_any_sequence_of_edits_ends_in_the_same_report_as_a_fresh_analysis(engine, paragraphs, ending, edits):
+    days = "".join(f"On day {day} it rained. {PLAIN}{UNSURE}\n\n" for day in range(paragraphs))
+    text, kind = f"{days}All twelve of my engineers met their targets. {ending}", None
+    for place, removed, typed, chosen in edits:
         engine.analyze(text, kind=kind)
         start = int(place * len(text))
         text, kind = text[:start] + typed + text[start + removed :] + ".", chosen
-    assert engine.analyze(text, kind=kind) == BuiltinEngine.load().analyze(text, kind=kind)
+    edited = engine.analyze(text, kind=kind)
+    read_page.cache_clear()  # The ledger's pages outlive an engine.
+    assert edited == BuiltinEngine.load().analyze(text, kind=kind)
 
 
 def test_an_edit_rereads_only_the_windows_near_it(monkeypatch):
