@@ -7,12 +7,12 @@ import argparse
 import json
 from pathlib import Path
 
-import telltale_resources
 from telltale import Kind
 from telltale.engines import open_engine
 from telltale.engines.section import Options
+from telltale_resources import FOLDER
 
-FIGURES = Path(telltale_resources.__file__).with_name("narrators.json")
+FIGURES = FOLDER / "narrators.json"
 SAMPLE_WORDS = 20_000
 """Of each book, in whole sections that are spread evenly through it."""
 

@@ -2,8 +2,9 @@
 
 import json
 from functools import cache
-from importlib.resources import files
 from typing import Literal, NamedTuple
+
+from telltale_resources import FOLDER
 
 
 class Narrator(NamedTuple):
@@ -15,7 +16,7 @@ class Narrator(NamedTuple):
 @cache
 def narrators() -> list[Narrator]:
     """The plainest first."""
-    books = json.loads((files("telltale_resources") / "narrators.json").read_bytes())["books"]
+    books = json.loads((FOLDER / "narrators.json").read_bytes())["books"]
     measured = (Narrator(book["title"], 100 * book["tics"] / book["words"]) for book in books)
     return sorted(measured, key=lambda narrator: narrator.rate)
 

@@ -1,16 +1,15 @@
 """What users read about a result. The sentences themselves are in the resources package."""
 
 import math
-import tomllib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from telltale.narrators import band, narrators
 from telltale.report import Report
 from telltale.taxonomy import Form, Kind, Label, Tic
+from telltale_resources import read_table
 
 CLEAR = 0.6
 """Below this confidence a verdict is worded as a leaning."""
@@ -122,4 +121,4 @@ def _sentences() -> dict[str, str]:
         for key, value in table.items():
             yield from flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
 
-    return dict(flatten(tomllib.loads((files("telltale_resources") / "wording.toml").read_text(encoding="utf-8")), ""))
+    return dict(flatten(read_table("wording"), ""))

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from telltale import Form
-from telltale_app.gui.highlights import Offsets
+from telltale_app.gui.highlights import QtOffsets
 
 WORDING = Form.INTRA_NARRATIONAL
 REVIEW = (
@@ -161,7 +161,7 @@ def test_a_paste_past_the_limit_is_refused(writer, monkeypatch):
 @pytest.mark.parametrize("origin", [0, 7])
 @given(st.text("a🙂é\n", max_size=20))
 def test_offsets_match_utf_16(origin, text):
-    offsets = Offsets(text, origin)
+    offsets = QtOffsets(text, origin)
     for offset in range(len(text) + 1):
         position = origin + len(text[:offset].encode("utf-16-le")) // 2
         assert (offsets.to_qt(offset), offsets.from_qt(position)) == (position, offset)

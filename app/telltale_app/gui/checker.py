@@ -16,7 +16,7 @@ from telltale.text.prose import Stretch
 from telltale.text.ranges import Excerpt, Range, first_overlap, merged
 from telltale.wording import say
 from telltale_app.gui.editor import Editor, selected_text
-from telltale_app.gui.highlights import Offsets
+from telltale_app.gui.highlights import QtOffsets
 from telltale_app.gui.state.live_check import Interim, LiveCheck, Subject
 from telltale_app.gui.state.preferences import Decisions, Preferences, PreferenceStore
 from telltale_app.gui.task import Task
@@ -27,7 +27,7 @@ _TYPING_PAUSE_MS = 200
 @dataclass(frozen=True)
 class ShownReport:
     view: View
-    offsets: Offsets
+    offsets: QtOffsets
     marks: Sequence[Mark]
     opened: Report | None
     """The report on the draft as it was opened, where the two can be compared."""
@@ -94,7 +94,9 @@ class Checker(QObject):
         stretches = self._editor.stretches.of(text)
         if self._selection is None:
             return Subject(text, kind, stretches, self._store.now.own_phrases)
-        chosen = Range(*map(Offsets(text).from_qt, (self._selection.selectionStart(), self._selection.selectionEnd())))
+        chosen = Range(
+            *map(QtOffsets(text).from_qt, (self._selection.selectionStart(), self._selection.selectionEnd()))
+        )
         inside = [Stretch(role, Excerpt([chosen]).inside(*span)) for role, span in stretches if span.overlaps(chosen)]
         return Subject(chosen.of(text), kind, inside, self._store.now.own_phrases)
 
@@ -233,7 +235,7 @@ class Checker(QObject):
         seen = view(report, now.dismissals, report.kind, self.decisions.kept)
         self.shown = ShownReport(
             view=seen,
-            offsets=Offsets(report.text, origin=self._selection.selectionStart() if self._selection else 0),
+            offsets=QtOffsets(report.text, origin=self._selection.selectionStart() if self._selection else 0),
             marks=seen.report.marks,
             opened=opened and view(opened, now.dismissals, opened.kind).report,
             paper_names=now.paper_names,

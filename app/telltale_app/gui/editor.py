@@ -27,7 +27,7 @@ from telltale.report import Mark
 from telltale.text.prose import Stretch
 from telltale.text.ranges import Range
 from telltale.wording import say
-from telltale_app.gui.highlights import Highlight, Highlights, Marked, Offsets
+from telltale_app.gui.highlights import Highlight, Highlights, Marked, QtOffsets
 from telltale_app.gui.state.stretches import Stretches
 from telltale_app.gui.theme import current_theme, paint_highlight
 from telltale_app.gui.widgets import plain_tip
@@ -92,7 +92,7 @@ class Editor(QPlainTextEdit):
         """Show some words as if they were selected too."""
         pointed = QTextEdit.ExtraSelection()
         if span:
-            pointed.cursor = self._cursor(*map(Offsets(self.text()).to_qt, span))
+            pointed.cursor = self._cursor(*map(QtOffsets(self.text()).to_qt, span))
             pointed.format.setBackground(self.palette().highlight())
         self.setExtraSelections([pointed] if span else [])
 
@@ -105,14 +105,14 @@ class Editor(QPlainTextEdit):
     def locate(self, position: int, words: str) -> Range | None:
         """The code points of the words that were at a position, or if edits moved them, their nearest occurrence."""
         text = self.text()
-        was = Offsets(text).from_qt(position)
+        was = QtOffsets(text).from_qt(position)
         starts = (found.start() for found in re.finditer(f"(?={re.escape(words)})", text))
         start = min(starts, key=lambda each: abs(each - was), default=None)
         return None if start is None else Range(start, start + len(words))
 
     def select_words(self, position: int, words: str) -> None:
         if span := self.locate(position, words):
-            self.select(*map(Offsets(self.text()).to_qt, span))
+            self.select(*map(QtOffsets(self.text()).to_qt, span))
 
     def scroll_to(self, position: int) -> None:
         position = min(position, self.document().characterCount() - 1)
@@ -124,14 +124,14 @@ class Editor(QPlainTextEdit):
     def moved_fix(self, fix: Fix, highlight: Highlight[Mark]) -> Fix | None:
         """A mark's fix in the text as it now stands, unless the words that it was worked out on have been edited."""
         text, mark = self.text(), highlight.mark
-        moved = Offsets(text).from_qt(highlight.start) - mark.start
+        moved = QtOffsets(text).from_qt(highlight.start) - mark.start
         start, end = max(min(fix.start, mark.start) - _FIX_CONTEXT, 0), max(fix.end, mark.end) + _FIX_CONTEXT
         is_intact = start + moved >= 0 and text.startswith(self.marks.checked_text[start:end], start + moved)
         return Fix(fix.start + moved, fix.end + moved, fix.text) if is_intact else None
 
     def make(self, fixes: Sequence[Fix]) -> None:
         """Make fixes, which are in order and apart, as one undo step."""
-        to_qt = Offsets(self.text()).to_qt
+        to_qt = QtOffsets(self.text()).to_qt
         cursor = self._cursor(to_qt(fixes[0].start), to_qt(fixes[0].start))  # Undo comes back to where the step began.
         cursor.beginEditBlock()
         for fix in reversed(fixes):

@@ -13,7 +13,7 @@ Marked = TypeVar("Marked", bound=Mark | Quotation)
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
-class Offsets:
+class QtOffsets:
     """The one place where the code points of a text at `origin` meet Qt's UTF-16 units, of which an emoji is two."""
 
     def __init__(self, text: str, origin: int = 0) -> None:
@@ -38,8 +38,8 @@ class Highlight(Generic[Marked]):
 class Highlights(Generic[Marked]):
     """Positions are Qt's. A highlight moves with its words, and goes when they are edited."""
 
-    def __init__(self, marks: Iterable[Marked] = (), offsets: Offsets | None = None) -> None:
-        offsets = offsets or Offsets("")
+    def __init__(self, marks: Iterable[Marked] = (), offsets: QtOffsets | None = None) -> None:
+        offsets = offsets or QtOffsets("")
         self.checked_text = offsets.text
         self._all = [Highlight(offsets.to_qt(mark.start), offsets.to_qt(mark.end), mark) for mark in marks]
         self._longest = max((each.end - each.start for each in self._all), default=0)

@@ -15,8 +15,8 @@ from telltale_app.gui.checker import Checker
 from telltale_app.gui.deep_read.bar import DeepReadBar
 from telltale_app.gui.dialogs.lists import DismissalsDialog
 from telltale_app.gui.dialogs.review_all import Proposal, ReviewAllDialog
-from telltale_app.gui.highlights import Highlight, Offsets
-from telltale_app.gui.page.page import Page
+from telltale_app.gui.highlights import Highlight, QtOffsets
+from telltale_app.gui.page.page import EditorPage
 from telltale_app.gui.state.preferences import PreferenceStore
 from telltale_app.gui.widgets import copy_text
 
@@ -26,7 +26,7 @@ class MarkCommands(QObject):
     done = Signal(str, bool)
     """What was just done, and whether Undo takes it back."""
 
-    def __init__(self, page: Page, checker: Checker, store: PreferenceStore, deep_read: DeepReadBar) -> None:
+    def __init__(self, page: EditorPage, checker: Checker, store: PreferenceStore, deep_read: DeepReadBar) -> None:
         super().__init__(page)
         self._page, self._editor, self._checker, self._store = page, page.editor, checker, store
         self._deep_read = deep_read
@@ -57,7 +57,7 @@ class MarkCommands(QObject):
             self.noted.emit(say("window.not_ready" if shown else "window.no_fixes"))
             return
         text = self._editor.text()
-        origin = Offsets(text).from_qt(shown.offsets.to_qt(0))
+        origin = QtOffsets(text).from_qt(shown.offsets.to_qt(0))
         reasons = {mark.fixes[0]: mark for mark in reversed(shown.marks) if mark.fixes}
         proposals = [
             Proposal(Fix(fix.start + origin, fix.end + origin, fix.text), reasons[fix])
@@ -136,7 +136,7 @@ class MarkCommands(QObject):
     def _offer_rewrite(self, sentence: str, rewrite: str) -> None:
         asked = self._rewriting
         place = asked and self._editor.locate(asked.start, sentence)
-        within = self._editor.marks.between(*map(Offsets(self._editor.text()).to_qt, place)) if place else []
+        within = self._editor.marks.between(*map(QtOffsets(self._editor.text()).to_qt, place)) if place else []
         highlight = next((each for each in within if asked and each.mark.quote == asked.mark.quote), None)
         if not (highlight and self._page.card.suggest(highlight, sentence, rewrite)):
             self.noted.emit(say("window.rewrite_outdated"))

@@ -14,7 +14,7 @@ from telltale_app.gui.dialogs.guide import show_about, show_guide
 from telltale_app.gui.dialogs.lists import PhrasesDialog
 from telltale_app.gui.files import FileCommands
 from telltale_app.gui.mark_commands import MarkCommands
-from telltale_app.gui.page.page import Page
+from telltale_app.gui.page.page import EditorPage
 from telltale_app.gui.state.manuscript import ExportFormat
 from telltale_app.gui.state.preferences import Appearance, PreferenceStore
 from telltale_app.gui.widgets import literal
@@ -30,7 +30,7 @@ class Menus:
     def __init__(
         self,
         window: QMainWindow,
-        page: Page,
+        page: EditorPage,
         files: FileCommands,
         marks: MarkCommands,
         checker: Checker,

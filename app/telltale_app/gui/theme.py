@@ -1,15 +1,17 @@
-"""Colours, the look of a mark and the style sheet, in light and dark."""
+"""Colours, the look of a mark and of a fix, and the style sheet, in light and dark."""
 
+import html
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from importlib.resources import files
 from string import Template
 
 from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QApplication
 
+from telltale.coach.difference import Difference
 from telltale.taxonomy import Family
+from telltale_resources import FOLDER
 
 # Dash and gap lengths, in line widths, of each family's underline. With them no mark is told by colour alone.
 DASHES: Mapping[Family, tuple[float, ...]] = {
@@ -110,9 +112,8 @@ def apply_theme(app: QApplication, dark: bool) -> None:
     for each in inks:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.muted))
     app.setPalette(palette)
-    resources = files("telltale_resources")
-    sheet = Template((resources / "window.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(theme), icons=str(resources / "icons").replace("\\", "/")))
+    sheet = Template((FOLDER / "window.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(asdict(theme), icons=str(FOLDER / "icons").replace("\\", "/")))
 
 
 def paint_highlight(painter: QPainter, area: QRectF, family: Family | None, theme: Theme) -> None:
@@ -142,5 +143,17 @@ def dot(colour: str) -> QIcon:
 
 
 def chevron(*, is_open: bool) -> QPixmap:
-    down = QIcon(str(files("telltale_resources") / "icons" / "chevron.svg")).pixmap(12, 12)
+    down = QIcon(str(FOLDER / "icons" / "chevron.svg")).pixmap(12, 12)
     return down if is_open else down.transformed(QTransform().rotate(-90))
+
+
+def as_html(fix: Difference, theme: Theme, *, removed: bool = True, added: bool = True) -> str:
+    old = f'<s style="color: {theme.muted}; background: {theme.removed}">{_escaped(fix.removed)}</s>'
+    new = f'<b style="color: {theme.accent}">{_escaped(fix.added)}</b>'
+    gap = " " * (removed and added and bool(fix.added.strip()))
+    middle = f"{old * removed}{gap}{new * added}"
+    return f'<div style="white-space: pre-wrap">{_escaped(fix.before)}{middle}{_escaped(fix.after)}</div>'
+
+
+def _escaped(text: str) -> str:
+    return html.escape(text).replace("\n", "<br>")

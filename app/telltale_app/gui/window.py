@@ -16,7 +16,7 @@ from telltale_app.gui.editor import local_paths
 from telltale_app.gui.files import FileCommands
 from telltale_app.gui.mark_commands import MarkCommands
 from telltale_app.gui.menus import Menus
-from telltale_app.gui.page.page import Page
+from telltale_app.gui.page.page import EditorPage
 from telltale_app.gui.panel.panel import Panel
 from telltale_app.gui.state.preferences import Appearance, Preferences, PreferenceStore
 from telltale_app.gui.theme import apply_theme, system_is_dark
@@ -30,7 +30,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.store = PreferenceStore(folder)
-        self.page, self.panel, self.status = Page(), Panel(), StatusBar()
+        self.page, self.panel, self.status = EditorPage(), Panel(), StatusBar()
         self.editor = self.page.editor
         self.checker = Checker(self.editor, self.store)
         self.files = FileCommands(self, self.editor, self.checker, self.store, folder)

@@ -32,7 +32,7 @@ class _Span:
 
 
 @dataclass(frozen=True)
-class _Row:
+class _Annotated:
     """A paragraph, the notes to show beside it, and the indexes of the chapters that start in it."""
 
     spans: list[_Span]
@@ -74,7 +74,7 @@ def to_html(report: Report, *, title: str, dismissed: int = 0) -> bytes:
     return page.translate(_NOT_HTML).encode()
 
 
-def _rows(report: Report, notes: list[Note]) -> Iterator[_Row]:
+def _rows(report: Report, notes: list[Note]) -> Iterator[_Annotated]:
     waiting, strengths = deque(notes), merged(Range(each.start, each.end) for each in report.strengths)
     unfinished: list[Note] = []
     starts, begun = [each.start for each in report.chapters], range(0)
@@ -83,7 +83,7 @@ def _rows(report: Report, notes: list[Note]) -> Iterator[_Row]:
         while waiting and waiting[0].mark.start < paragraph.end:
             own.append(waiting.popleft())
         begun = range(begun.stop, bisect_left(starts, paragraph.end))
-        yield _Row(list(_spans(report.text, paragraph, unfinished + own, strengths)), own, begun)
+        yield _Annotated(list(_spans(report.text, paragraph, unfinished + own, strengths)), own, begun)
         unfinished = [each for each in unfinished + own if each.mark.end > paragraph.end]
 
 

@@ -96,16 +96,16 @@ def _closed_up(found: re.Match[str]) -> str:
     return f"«{HIDDEN}{found[1]}{HIDDEN}»"
 
 
-_Step = tuple[str, str, Callable[[re.Match[str]], str]]
+_Rewriting = tuple[str, str, Callable[[re.Match[str]], str]]
 
 # A pattern runs only on a text that has one of its signs, which are far quicker to look for.
-_ESCAPES: Iterable[_Step] = (
+_ESCAPES: Iterable[_Rewriting] = (
     ("\x1b|\b", rf"{_COLOUR_CODE} | .\x08", _hidden),
     ("&", r"&(?:[a-z]{2,8}|\#\d{2,5}|\#x[\dA-Fa-f]{2,4});", _unescaped),
     ("«", r"«(?<!\S.)\s([^«»]{1,3000})\s»(?!\w)", _closed_up),
     (f"{HIDDEN}|\u200d", r"\xad(?<=\w.)\r?\n(?=[a-z]) | \u200d(?<=[a-zA-Z].)", _hidden),
 )
-_MARKUP: Iterable[_Step] = (
+_MARKUP: Iterable[_Rewriting] = (
     ("---|+++", _FRONT_MATTER, _blanked),
     ("```|~~~", _FENCED, _blanked),
     ("    ", _INDENTED, _blanked),
@@ -139,7 +139,7 @@ def paragraphs(prose: str) -> list[Range]:
     return [Range(found.start(), found.start() + len(found[0].rstrip())) for found in _PARAGRAPH.finditer(prose)]
 
 
-def _rewritten(text: str, steps: Iterable[_Step]) -> str:
+def _rewritten(text: str, steps: Iterable[_Rewriting]) -> str:
     for signs, pattern, rewrite in steps:
         if any(sign[-1] in text and sign in text for sign in signs.split("|")):  # One character is found the fastest.
             text = re.sub(pattern, rewrite, text, flags=re.MULTILINE | re.VERBOSE)

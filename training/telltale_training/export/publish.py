@@ -14,6 +14,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from transformers.utils.hub import cached_file
 
 from telltale.backends.protocol import LanguageModel
+from telltale.engines.llm.prompter import Chances
 from telltale.engines.llm.prompts import PromptSet, read_manifest, write_manifest
 from telltale.errors import TelltaleError
 from telltale.models.store import MANIFEST, ModelStore, State, StoredModel
@@ -33,8 +34,6 @@ from telltale_training.seeds import shuffled
 MERGED = "merged"
 
 _SENTENCEPIECE = "tokenizer.model"
-
-Chances = Mapping[str, float]
 
 
 def export(run: Run, method: Method, adapter: str, results: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:

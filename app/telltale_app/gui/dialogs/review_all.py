@@ -13,8 +13,7 @@ from telltale.report import Mark
 from telltale.wording import say
 from telltale_app.gui.checker import ShownReport
 from telltale_app.gui.dialogs.sheet import Sheet
-from telltale_app.gui.difference import as_html
-from telltale_app.gui.theme import SWATCH, current_theme, swatch
+from telltale_app.gui.theme import SWATCH, as_html, current_theme, swatch
 from telltale_app.gui.widgets import (
     announce,
     button,

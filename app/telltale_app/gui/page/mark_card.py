@@ -14,10 +14,9 @@ from telltale.dismissals import Scope
 from telltale.report import Mark, chapter_at
 from telltale.text.ranges import Range, merged
 from telltale.wording import quoted, say
-from telltale_app.gui.difference import as_html
 from telltale_app.gui.editor import Editor, plain_text
-from telltale_app.gui.highlights import Highlight, Offsets
-from telltale_app.gui.theme import SWATCH, current_theme, swatch
+from telltale_app.gui.highlights import Highlight, QtOffsets
+from telltale_app.gui.theme import SWATCH, as_html, current_theme, swatch
 from telltale_app.gui.widgets import button, column, label, literal, menu_button, named, rename, row, speak
 
 _WIDTH = 440
@@ -47,7 +46,7 @@ class SentenceBox(QPlainTextEdit):
         self.setMinimumHeight(metrics.lineSpacing() + 20)  # It gives way where the card has too little room.
         self.setMaximumHeight(lines * metrics.lineSpacing() + 20)
         if self.fix is None:
-            cursor, to_qt = self.textCursor(), Offsets(self.original).to_qt
+            cursor, to_qt = self.textCursor(), QtOffsets(self.original).to_qt
             cursor.setPosition(to_qt(marked.start - span.start))
             cursor.setPosition(to_qt(marked.end - span.start), QTextCursor.MoveMode.KeepAnchor)
             self.setTextCursor(cursor)
@@ -193,7 +192,7 @@ class MarkCard(QFrame):
 
     def _offer_sentences(self, text: str, highlight: Highlight[Mark]) -> None:
         """The mark's sentence and, for a contradiction, that of its other half."""
-        mark, marked = highlight.mark, Range(*map(Offsets(text).from_qt, (highlight.start, highlight.end)))
+        mark, marked = highlight.mark, Range(*map(QtOffsets(text).from_qt, (highlight.start, highlight.end)))
         moved = highlight.start - mark.start
         other = next(iter(mark.related), None) if isinstance(mark, Finding) else None
         self._other_half = self._editor.locate(other.start + moved, other.quote) if other else None
@@ -260,7 +259,7 @@ class MarkCard(QFrame):
 
     def _go_to_other_half(self) -> None:
         if other := self._other_half:
-            start, end = map(Offsets(self._editor.text()).to_qt, other)
+            start, end = map(QtOffsets(self._editor.text()).to_qt, other)
             self._editor.select(start, end)
             if highlight := next((each for each in self._editor.marks if each.start == start), None):
                 self.open(highlight, focus=True)

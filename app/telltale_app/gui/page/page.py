@@ -67,7 +67,7 @@ class Banner(QFrame):
         self.setVisible(bool(message))
 
 
-class Page(QFrame):
+class EditorPage(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("page")

@@ -9,8 +9,7 @@ from telltale.coach.fixes import safe_fixes
 from telltale.report import Mark
 from telltale.wording import quoted, say
 from telltale_app.gui.checker import ShownReport
-from telltale_app.gui.difference import as_html
-from telltale_app.gui.theme import SWATCH, current_theme, swatch
+from telltale_app.gui.theme import SWATCH, as_html, current_theme, swatch
 from telltale_app.gui.widgets import ElidedButton, button, column, label, rename, restyle, row, speak
 
 _PRIORITIES = 3

@@ -14,7 +14,7 @@ from telltale.report import Mark, chapter_at
 from telltale.taxonomy import Family
 from telltale.text.ranges import Range
 from telltale.wording import say
-from telltale_app.gui.highlights import Offsets
+from telltale_app.gui.highlights import QtOffsets
 from telltale_app.gui.theme import current_theme, paint_highlight
 from telltale_app.gui.widgets import column, label
 
@@ -179,4 +179,4 @@ class _RowPainter(QStyledItemDelegate):
             line.setLineWidth(width)
             line.setPosition(QPointF(0, line.lineNumber() * self._line_height()))
         layout.endLayout()
-        return layout, Range(*map(Offsets(text).to_qt, (len(before), len(before + words))))
+        return layout, Range(*map(QtOffsets(text).to_qt, (len(before), len(before + words))))
