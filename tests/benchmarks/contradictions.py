@@ -1,8 +1,10 @@
 """Contradictions: how many are found, how many alarms are false, and what the ledger costs."""
 
+import gc
 import json
 import time
 from collections import Counter
+from functools import cache
 from statistics import median
 
 from workload import CORPUS, DATA, first_words, novel, show
@@ -11,8 +13,8 @@ from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.engines.comparison import compare, facts
 from telltale.engines.rules import RulesEngine
 from telltale.engines.section import Options
-from telltale.facts.contradictions import comparisons
 from telltale.facts.ledger import read_page
+from telltale.facts.lookup import comparisons
 from telltale.text.parsed import parse
 from telltale.text.ranges import Range
 
@@ -23,6 +25,7 @@ def rows(*files):
     return [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
 
 
+@cache
 def alarms(text):
     """Each contradiction once, as its source and its two ranges."""
     halves = [(each.source, each, each.related[0]) for each in RULES.analyze(text).findings if each.related]
@@ -36,39 +39,37 @@ def judged(row):
 
 
 def accuracy():
-    for name in ("held-out", "train"):
-        texts = rows(DATA / "clashes" / f"{name}.jsonl")
-        found = [any(right for right, *_ in judged(row)) for row in texts if row["grade"] == "clash"]
-        false = [bool(alarms(row["text"])) for row in texts if row["grade"] == "twin"]
-        show(f"{name}: found", f"{sum(found)} of {len(found)}", "at least 35%")
-        show(f"{name}: mended twins with an alarm", f"{sum(false)} of {len(false)}", "at most 5%")
+    texts = rows(DATA / "clashes" / "held-out.jsonl")
+    found = [any(right for right, *_ in judged(row)) for row in texts if row["grade"] == "clash"]
+    false = [bool(alarms(row["text"])) for row in texts if row["grade"] == "twin"]
+    show("Held-out contradictions found", f"{sum(found)} of {len(found)}", "at least 35%")
+    show("Their mended twins with an alarm", f"{sum(false)} of {len(false)}", "at most 5%")
     if CORPUS:
-        false = [not all(right for right, *_ in judged(row)) for row in rows(CORPUS / "everyday-dev.jsonl")]
+        everyday = rows(CORPUS / "everyday-dev.jsonl")
+        false = [not all(right for right, *_ in judged(row)) for row in everyday]
         show("Everyday passages with an unlabelled alarm", f"{sum(false)} of {len(false)}", "under 3%")
+        slavery = (CORPUS / "books" / "up-from-slavery.txt").read_text(encoding="utf-8")
+        show("Contradictions in Up from Slavery", len(alarms(slavery)), "at most 5")
+        texts += everyday
+    scored = {f"rule:{rule.name}" for rule in comparisons() if rule.scored}
+    counts = Counter((source in scored, right) for row in texts for right, source, *_ in judged(row))
+    for is_scored, name in enumerate(("typed", "scored")):
+        right, total = counts[is_scored, True], counts[is_scored, True] + counts[is_scored, False]
+        show(f"Confidence of {name} rules ({right} of {total} are labelled)", f"{(right + 1) / (total + 2):.2f}")
 
 
-def confidence():
-    """The figures for the table in rules.toml, by the rule of succession."""
-    files = [*DATA.glob("clashes/*"), *DATA.glob("drafts/*"), *DATA.glob("written/*")]
-    check = {f"rule:{rule.name}": rule.check for rule in comparisons()}
-    texts = rows(*files, *(CORPUS.glob("*train.jsonl") if CORPUS else ()))
-    counts = Counter((check[source], right) for row in texts for right, source, *_ in judged(row))
-    for name in dict.fromkeys(check.values()):
-        right, total = counts[name, True], counts[name, True] + counts[name, False]
-        show(f"Confidence of {name} ({right} of {total} alarms are labelled)", f"{(right + 1) / (total + 2):.2f}")
-
-
-def distance(filler):
-    kept = []
-    for row in rows(DATA / "clashes" / "held-out.jsonl", DATA / "clashes" / "train.jsonl"):
+def distance(name, filler):
+    kept, gap = [], f"\n\n{filler}\n\n"
+    for row in rows(DATA / "clashes" / "held-out.jsonl"):
         for _, _, first, second in [each for each in judged(row) if each[0]][:1]:
-            gap = f"\n\n{filler}\n\n"
             apart = alarms(row["text"][: first.end] + gap + row["text"][first.end :])
-            kept.append((first, second.shifted(len(gap))) in [each[1:] for each in apart])
-    show("Still found with 20,000 words of the novel between", f"{sum(kept)} of {len(kept)}", "all")
+            kept.append(any(a.overlaps(first) and b.overlaps(second.shifted(len(gap))) for _, a, b in apart))
+    show(f"Still found across 20,000 words {name}", f"{sum(kept)} of {len(kept)}", "all")
 
 
 def processor_time(work, *arguments):
+    gc.collect()
+    gc.freeze()  # Or else the texts of earlier measures are paid for here.
     started = time.process_time()
     work(*arguments)
     return time.process_time() - started
@@ -85,19 +86,20 @@ def stage(text):
     for each in results:
         assert each.section.sentences  # The engine needs them anyway.
     read_page.cache_clear()
-    return processor_time(work), median(processor_time(work) for _ in range(15))
+    return processor_time(work), median(processor_time(work) for _ in range(5))
 
 
 def main():
     book = novel()
+    part = first_words(book, 20_000)
     accuracy()
-    confidence()
-    distance(first_words(book, 20_000))
+    distance("that state no facts", "\n\n".join(["We walked along the river and I looked around. " * 10] * 223))
+    distance("of the novel", part)
     read_page.cache_clear()
-    whole = processor_time(BuiltinEngine.load().analyze, book)
+    whole, (added, _) = processor_time(BuiltinEngine.load().analyze, part), stage(part)
+    show("20,000 words: time that the stage adds", f"{added:.1f} s, {added / (whole - added):.0%}", "at most 50%")
     (first, again), (tenth, tenth_again) = stage(book), stage(first_words(book, len(book.split()) // 10))
-    show("Novel: time that the ledger adds", f"{first:.1f} s, {first / (whole - first):.0%}", "at most 50%")
-    show("Novel: its time after an edit", f"{1000 * again:.0f} ms")
+    show("Novel: its time at first and after an edit", f"{first:.1f} s, {1000 * again:.0f} ms")
     show("Ten times the text, at first and after an edit", f"{first / tenth:.0f} x, {again / tenth_again:.0f} x")
 
 

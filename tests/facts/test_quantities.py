@@ -19,6 +19,8 @@ def read(text):
         ("$1.5 million", "money", 1_500_000, "$"),
         ("£40k", "money", 40_000, "£"),
         ("thirty euros", "money", 30, "€"),
+        ("fifty-five pounds", "money", 55, "£"),
+        ("following morning", "span", 1, "night"),
         ("12 per cent", "percent", 12, ""),
         ("twenty-first", "nth", 21, ""),
         ("3 February", "date", 33, ""),

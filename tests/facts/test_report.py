@@ -12,7 +12,7 @@ from telltale.engines.comparison import compare
 from telltale.engines.rules import RulesEngine
 from telltale.engines.section import Options
 from telltale.engines.whole_text import assemble
-from telltale.facts.contradictions import comparisons
+from telltale.facts.lookup import comparisons
 from telltale.text.parsed import parse
 
 YEARS = "I worked at Arden from 2015 to 2022."
@@ -47,6 +47,7 @@ def test_a_contradiction_is_two_findings_with_the_arithmetic_and_a_question(engi
     [
         (YEARS, LENGTH),
         ("I lead a team of nine.", "All twelve of my engineers met their targets."),
+        ("I had six hives on the allotment.", "Each of the nine on the allotment needed feeding."),
         ("My sister Ottilie came too.", "Ottilie, my cousin, sleeps lightly."),
     ],
 )
@@ -87,6 +88,13 @@ def test_a_doubtful_pair_is_shown_only_once_an_engine_confirms_it():
     assert doubtful.doubt == "change"
     assert pairs(assemble(parsed, results, RULES.backend)) == []
     assert len(pairs(assemble(parsed, results, RULES.backend, [doubtful]))) == 2
+
+
+def test_a_word_that_the_text_uses_everywhere_does_not_tie_two_figures_together():
+    first, second = "I had six hives on the allotment.", "Each of the nine on the allotment needed feeding."
+    figures, same_word = "I counted thirty birds by the barn. " * 60, "I dug the allotment. " * 60
+    assert pairs(RULES.analyze(f"{first} {figures}{second}")) == [(first, second), (second, first)]
+    assert pairs(RULES.analyze(f"{first} {figures}{same_word}{second}")) == []
 
 
 def test_the_ledger_lists_what_the_narrator_states_and_not_what_others_say():

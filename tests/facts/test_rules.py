@@ -2,8 +2,9 @@
 
 import pytest
 
-from telltale.facts.contradictions import comparisons, find_contradictions
+from telltale.facts.contradictions import find_contradictions
 from telltale.facts.ledger import read_page
+from telltale.facts.lookup import comparisons
 from telltale.text.parsed import parse
 
 

@@ -1,23 +1,26 @@
-"""Entries about the same thing, found by lookup and put to the rules."""
+"""Of the pairs that a rule looks up, those that conflict."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from operator import itemgetter
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
+from telltale.facts.changes import is_explained
 from telltale.facts.checks import CHECKS
-from telltale.facts.checks.outcome import Doubt
+from telltale.facts.checks.outcome import Doubt, Outcome
 from telltale.facts.ledger import Entry, Page
+from telltale.facts.lookup import Comparison, Index, Placed, position
+from telltale.facts.scorer import score
 from telltale.facts.vocabulary import table
 from telltale.text.ranges import Range
 
 LONGEST_HALF = 250
 
-_NEAREST = 16
-"""How many entries on a subject are tried on each side, however far off they are. It keeps the work linear."""
+_WORTH_ASKING = -2
+"""The lowest score of a doubtful pair. From zero up a pair is shown."""
+_MARGIN = 2
+"""How far a conflict must outscore an entry that agrees."""
 
 
 class Half(NamedTuple):
@@ -36,76 +39,32 @@ class Contradiction:
     confidence: float | None
     doubt: Doubt | None = None
     """A doubtful pair is not shown, unless a language model confirms it."""
-    shared_words: int = 0
+    rank: float = 0
+    """The higher, the likelier: its score, or if patterns tie it together, one more than the words that it shares."""
 
 
-class Comparison(NamedTuple):
-    """A rule of `rules.toml`."""
-
-    name: str
-    topic: str
-    against: str
-    check: str
-    reason: str
-    question: str
-    must_flag: Sequence[str]
-    must_allow: Sequence[str]
-    ahead: bool = False
-    always: bool = False
-    most_rivals: int = 1
-
-
-class _Placed(NamedTuple):
-    section: int
-    start: int
-    entry: Entry
-
-
-_Index = Mapping[tuple[str, str], Sequence[_Placed]]
-_position = itemgetter(0, 1)
-
-
-@cache
-def comparisons() -> list[Comparison]:
-    def comparison(name: str, fields: dict[str, Any]) -> Comparison:
-        topic = fields.get("topic", name)
-        return Comparison(name, **{"topic": topic, "against": topic, **fields})
-
-    return [comparison(*each) for each in table("rules")["rules"].items()]
+class _Judged(NamedTuple):
+    score: float
+    other: Placed
+    outcome: Outcome
 
 
 def find_contradictions(pages: Mapping[int, Page]) -> list[Contradiction]:
     """Among one narrator's pages, by the numbers of their sections. No two have a sentence in common."""
-    rules = defaultdict(list)
-    for rule in comparisons():
-        rules[rule.topic].append(rule)
-    seekers = [
-        (rule, _placed(number, entry))
-        for number, page in pages.items()
-        for entry in page.entries
-        for rule in rules[entry.topic]
-        if entry.known or rule.always
-    ]
-    wanted = {(rule.against, subject) for rule, seeker in seekers for subject in seeker.entry.subjects}
-    index: dict[tuple[str, str], list[_Placed]] = defaultdict(list)
-    for number, page in pages.items():
-        for key in page.filed.keys() & wanted:
-            index[key] += [_placed(number, each) for each in page.filed[key]]
-    found = filter(None, (_contradiction(rule, seeker, index) for rule, seeker in seekers))
-    return list(_distinct(sorted(found, key=lambda each: (bool(each.doubt), -each.shared_words))))
+    index = Index(pages)
+    found = list(filter(None, (_typed(rule, seeker, index) for rule, seeker in index.seekers if not rule.scored)))
+    settled = {each.halves for each in found if not each.doubt}  # A typed rule gives the plainer reason.
+    found += [each for each in _scored(index) if each.halves not in settled]
+    return list(_distinct(sorted(found, key=lambda each: (bool(each.doubt), -each.rank))))
 
 
-def _placed(section: int, entry: Entry) -> _Placed:
-    return _Placed(section, entry.values[0].range.start, entry)
-
-
-def _contradiction(rule: Comparison, seeker: _Placed, index: _Index) -> Contradiction | None:
+def _typed(rule: Comparison, seeker: Placed, index: Index) -> Contradiction | None:
     entry, check = seeker.entry, CHECKS[rule.check]
-    tried = [(other, outcome) for other in _neighbours(rule, seeker, index) if (outcome := check(entry, other.entry))]
+    tried = [(other, outcome) for other in index.neighbours(rule, seeker) if (outcome := check(entry, other.entry))]
     if all(outcome.agrees for _, outcome in tried):
         return None
 
-    def shared(other: _Placed) -> int:
+    def shared(other: Placed) -> int:
         return len(other.entry.setting.stems & entry.setting.stems)
 
     other, outcome = max(tried, key=lambda pair: (not pair[1].agrees, not pair[1].doubt, shared(pair[0])))
@@ -115,32 +74,69 @@ def _contradiction(rule: Comparison, seeker: _Placed, index: _Index) -> Contradi
         return None
     doubts = {
         Doubt.UNREAL: entry.unreal or other.entry.unreal,
-        Doubt.CHANGE: entry.setting.reports_change or other.entry.setting.reports_change,
         Doubt.RIVALS: len({each.entry.values[0].meaning for each, _ in rivals}) > rule.most_rivals,
     }
     doubt = outcome.doubt or next((each for each, holds in doubts.items() if holds), None)
+    return _contradiction(rule, seeker, other, outcome, doubt, 1 + shared(other))
+
+
+def _scored(index: Index) -> Iterator[Contradiction]:
+    judged = [
+        (rule, seeker, tried)
+        for rule, seeker in index.seekers
+        if rule.scored and (tried := _judged(rule, seeker, index))
+    ]
+    # Figures that add up with others near them are accounted for.
+    reckoned = {
+        (seeker.section, term.range)
+        for _, seeker, tried in judged
+        for _, other, outcome in tried
+        if outcome.agrees and other.section == seeker.section
+        for term in outcome.terms
+    }
+    for rule, seeker, tried in judged:
+        best, other, outcome = max(tried, key=lambda each: each.score)
+        if best < _WORTH_ASKING:
+            continue
+        is_agreed = any(each.outcome.agrees and each.score > best - _MARGIN for each in tried)
+        is_reckoned = [(each.section, each.entry.values[0].range) in reckoned for each in (seeker, other)]
+        if not is_agreed and not (is_reckoned[0] or (is_reckoned[1] and outcome.terms)):
+            yield _contradiction(rule, seeker, other, outcome, Doubt.LOOSE if best < 0 else outcome.doubt, best)
+
+
+def _judged(rule: Comparison, seeker: Placed, index: Index) -> list[_Judged]:
+    return [
+        _Judged(found[0] - cost, other, found[1])
+        for other, cost in index.suspects(rule, seeker).items()
+        if (found := _weighed(rule.check, seeker.entry, other.entry))
+    ]
+
+
+@lru_cache(50_000)  # After an edit, only the pairs with an entry in the edited section are new.
+def _weighed(check: str, entry: Entry, other: Entry) -> tuple[float, Outcome] | None:
+    """None if the pair is too unlikely to be shown, asked about, or held against another."""
+    if not (outcome := CHECKS[check](entry, other)):
+        return None
+    weight = score(check, entry, other, outcome.cues)
+    return (weight, outcome) if outcome.agrees or weight >= _WORTH_ASKING else None
+
+
+def _contradiction(
+    rule: Comparison, seeker: Placed, other: Placed, outcome: Outcome, doubt: Doubt | None, rank: float
+) -> Contradiction:
     reason, question = (each.format_map(outcome.figures) for each in (rule.reason, rule.question))
-    halves = _halves(*sorted((seeker, other), key=_position))
-    return Contradiction(
-        halves, reason, question, f"rule:{rule.name}", table("rules")["confidence"][rule.check], doubt, shared(other)
-    )
+    first, second = sorted((seeker, other), key=position)
+    if is_explained(rule.check, outcome.cues, first.entry, second.entry):
+        doubt = Doubt.CHANGE
+    confidence = table("rules")["confidence"]["scored" if rule.scored else "typed"]
+    return Contradiction(_halves(first, second), reason, question, f"rule:{rule.name}", confidence, doubt, rank)
 
 
-def _neighbours(rule: Comparison, seeker: _Placed, index: _Index) -> Iterator[_Placed]:
-    """The entries on the same subject, the nearest first."""
-    bound = (seeker.section, seeker.start if rule.topic == rule.against else seeker.entry.setting.range.end)
-    for subject in seeker.entry.subjects:
-        if filed := index.get((rule.against, subject)):
-            place = bisect_left(filed, bound, key=_position)
-            yield from reversed(filed[max(place - _NEAREST, 0) : place])
-            yield from filed[place : place + _NEAREST * rule.ahead]
-
-
-def _halves(first: _Placed, second: _Placed) -> tuple[Half, Half]:
+def _halves(first: Placed, second: Placed) -> tuple[Half, Half]:
     """Each statement's sentence, or where they share one, the two values."""
     in_one = first.section == second.section and first.entry.setting is second.entry.setting
 
-    def half(placed: _Placed) -> Half:
+    def half(placed: Placed) -> Half:
         span = placed.entry.values[0].range if in_one else placed.entry.setting.range
         if span.end - span.start > LONGEST_HALF:
             near = [each.range for each in placed.entry.setting.terms]

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import groupby
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from itertools import groupby, takewhile
+from math import inf
 from typing import NamedTuple
 
+from telltale.facts.context import Context, context, ends_clause, signs
 from telltale.facts.patterns import Line
 from telltale.facts.quantities import Quantity
 from telltale.facts.terms import NAME, Term, stems, terms
@@ -16,7 +18,7 @@ from telltale.report import Fact
 from telltale.text.parsed import NOT_ENGLISH, Section
 from telltale.text.ranges import Range
 
-_REMEMBERED_SECTIONS = 1024
+REMEMBERED_SECTIONS = 1024
 _PHRASE_TERMS = 7
 _DEEDS = ("{we} <subject: _+>", "({my} | the) {word}? <subject: {amenities}> !({word})")
 _PARAGRAPH_BREAK = re.compile(r"\n *\n")
@@ -32,6 +34,7 @@ class Statement(NamedTuple):
     subject: str = ""
     known: bool = False
     denies: bool = False
+    between: Sequence[float] = (0, inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +48,19 @@ class Setting:
     stems: frozenset[str]
     has_name: bool
     reports_change: bool
+    readings: dict[Range, set[str]] = field(default_factory=dict)
+    """For each value, the topics under which the patterns have put it."""
+
+    @cached_property
+    def signs(self) -> frozenset[str]:
+        return signs(self.terms)
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     topic: str
     subjects: Sequence[str]
-    """The keys under which it is filed."""
+    """What it is looked up by."""
     values: Sequence[Term]
     """What is stated, then any other quantities that belong to it."""
     setting: Setting
@@ -64,10 +73,29 @@ class Entry:
     """Whether it speaks of something that the reader has met: "all four bedrooms", but not "four bedrooms"."""
     unreal: bool = False
     """Whether it is only supposed, denied, or said by another."""
+    reading: str = ""
+    """Its topic, with the subject if the pattern and not the writer named it."""
 
     @property
     def amounts(self) -> list[Quantity]:
         return [each.quantity for each in self.values if each.quantity]
+
+    @cached_property
+    def context(self) -> Context:
+        return self.context_of(self.values[0])
+
+    def context_of(self, term: Term) -> Context:
+        return context(self.setting.terms, self.setting.terms.index(term))
+
+    @property
+    def readings(self) -> set[str]:
+        return self.setting.readings.get(self.values[0].range, set())
+
+    @cached_property
+    def keys(self) -> Sequence[str]:
+        """Its subjects. One that says no more than "a number" is also filed with each word near the value."""
+        words = sorted(self.context.near) if self.topic in word_list("loose") else ()
+        return [*self.subjects, *(f"{subject} {word}" for subject in self.subjects for word in words)]
 
     def may_share_owner(self, other: "Entry") -> bool:
         return not (self.owner and other.owner) or self.owner == other.owner
@@ -81,9 +109,9 @@ class Entry:
         """The words around the value, within its clause."""
         sentence = self.setting.terms
         start = end = focus = sentence.index(self.values[0])
-        while start > max(focus - _PHRASE_TERMS, 0) and not _ends_clause(sentence[start - 1]):
+        while start > max(focus - _PHRASE_TERMS, 0) and not ends_clause(sentence[start - 1]):
             start -= 1
-        while end + 1 < min(focus + _PHRASE_TERMS, len(sentence)) and not _ends_clause(sentence[end + 1]):
+        while end + 1 < min(focus + _PHRASE_TERMS, len(sentence)) and not ends_clause(sentence[end + 1]):
             end += 1
         return Range(sentence[start].range.start, sentence[end].range.end)
 
@@ -92,33 +120,39 @@ class Entry:
         return " ".join(self.phrase.of(self.setting.text).split())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Page:
     """A section's share of the ledger."""
 
     entries: Sequence[Entry]
     filed: Mapping[tuple[str, str], Sequence[Entry]]
-    """By topic and subject, with the narrator's deeds, which are too many to list."""
+    """By topic and key, with the deeds and clauses, which no rule starts from."""
     facts: Sequence[Fact]
     """The entries as a writer sees them: one for each value."""
+    stems: Sequence[str]
+    """Those of each sentence."""
 
 
-@lru_cache(_REMEMBERED_SECTIONS)
+@lru_cache(REMEMBERED_SECTIONS)
 def read_page(section: Section) -> Page:
     entries: list[Entry] = []
+    used: list[str] = []
     filed, facts = defaultdict(list), []
     for setting in _settings(section):
+        used += setting.stems
         for focus, term in enumerate(setting.terms):
             stated = list(_entries(setting, focus)) if term.tag in _statements() else []
             entries += stated
             facts += _fact(stated)
+            if readings := {each.reading for each in stated if each.topic not in word_list("loose")}:
+                setting.readings[term.range] = readings
         for entry in _deeds(setting):
             for subject in entry.subjects:
                 filed[entry.topic, subject].append(entry)
     for entry in entries:
-        for subject in entry.subjects:
+        for subject in entry.keys:
             filed[entry.topic, subject].append(entry)
-    return Page(entries, dict(filed), facts)
+    return Page(entries, dict(filed), facts, used)
 
 
 def _settings(section: Section) -> Iterator[Setting]:
@@ -136,6 +170,8 @@ def _entries(setting: Setting, focus: int) -> Iterator[Entry]:
     term, line = setting.terms[focus], Line(setting.terms, focus)
     stated = set()
     for statement in _statements()[term.tag]:
+        if term.quantity and not statement.between[0] <= term.quantity.value <= statement.between[1]:
+            continue
         if (statement.topic, statement.subject) in stated or (found := line.find(statement.patterns)) is None:
             continue
         if not line.has(statement.unless):
@@ -151,6 +187,7 @@ def _entries(setting: Setting, focus: int) -> Iterator[Entry]:
                 " ".join(each.written for each in named if each.stems) or statement.subject,
                 statement.known or "known" in found,
                 line.has(["{supposed}"] if statement.denies else ["{supposed}", "{negated}"]),
+                f"{statement.topic} {statement.subject}".strip(),
             )
 
 
@@ -168,15 +205,14 @@ def _owner(found: Sequence[Term]) -> str:
 
 
 def _deeds(setting: Setting) -> Iterator[Entry]:
-    """The clauses in which the narrator does or has something, which a "never" elsewhere may deny."""
-    for _, members in groupby(setting.terms, _ends_clause):
+    """What a "never" elsewhere may deny: the narrator's own deeds, and for the scorer whatever a clause affirms."""
+    for _, members in groupby(setting.terms, ends_clause):
         clause = list(members)
-        if not any(each.tag in word_list("unreal") for each in clause) and (found := Line(clause).find(_DEEDS)):
+        real = list(takewhile(lambda each: each.tag not in word_list("unreal"), clause))
+        if real == clause and (found := Line(clause).find(_DEEDS)):
             yield Entry("deed", sorted(stems(found["subject"])), found["subject"], setting)
-
-
-def _ends_clause(term: Term) -> bool:
-    return term.tag in word_list("clause_ends")
+        if words := [each for each in real if each.stems]:
+            yield Entry("clause", sorted(stems(words)), words, setting, stems(words))
 
 
 def _fact(stated: Sequence[Entry]) -> list[Fact]:

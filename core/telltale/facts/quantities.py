@@ -68,15 +68,17 @@ _LOOSE_CLOCK = (
     rf"|(?!one){_HOUR}(?=[,.;](?!\d)| (?:and|but|on|sharp|with|for|when)\b))"
 )
 _FORMS = {
-    Measure.MONEY: rf"[$£€] ?{_NUMBER}(?:m\b)?|{_NUMBER}[- ]{{currencies}}\b",
+    Measure.MONEY: rf"[$£€] ?{_NUMBER}(?:m\b)?|{_NUMBER}[- ]{{currencies}}\b"
+    rf"|(?<!lost )(?<!gained )(?<!weighs )(?<!weighed )(?<!lose ){_NUMBER} pounds\b(?! of| heavier| lighter)",
     Measure.PERCENT: rf"{_NUMBER} ?(?:%|per ?cent\b)",
     Measure.DATE: rf"{_MONTH} (?:the )?{_OF_MONTH}|{_OF_MONTH} (?:of )?{_MONTH}",
     Measure.AGE: rf"{_NUMBER}[- ]years?[- ](?:old|of age)\b",
     Measure.CLOCK: rf"(?:(?:half|quarter|five|ten|twenty) past {_HOUR}|(?:quarter|(?<=at )ten|twenty) to {_HOUR}"
     rf"|{_HOUR}:[0-5]\d\b|{_HOUR} o'clock|noon\b|midday\b|midnight\b|{_LOOSE_CLOCK}){_HALF_OF_DAY}?"
     rf"|{_HOUR}(?:\.[0-5]\d)?{_HALF_OF_DAY}",
-    Measure.SPAN: rf"(?:half an?|an?|per|{_NUMBER}(?:[- ]and[- ]a[- ](?:half|quarter))?)[- ](?:{{whole}} )?"
-    rf"{{periods}}\b(?: and a (?:half|quarter)|(?<=[rs]) (?:and )?(?:\d\d?|{_SMALL}) minutes)?",
+    Measure.SPAN: rf"(?:half an?|half|an?|per|{_NUMBER}(?:[- ]and[- ]a[- ](?:half|quarter))?)[- ](?:{{whole}} )?"
+    rf"{{periods}}\b(?: and a (?:half|quarter)|(?<=[rs]) (?:and )?(?:\d\d?|{_SMALL}) minutes)?"
+    r"|(?:next|following) (?:day|morning)\b",
     Measure.YEAR: rf"(?:{_MONTH},? (?:of )?)?(?:1[789]|20)\d\d\b(?![,.]\d)",
     Measure.NTH: _NTH,
     Measure.NUMBER: rf"{_NUMBER}(?![\w/]|:\d)|twice\b|both(?= (?:of )?(?:my |our )?[a-z]+s\b| of us)",
@@ -127,13 +129,15 @@ def _read(measure: Measure, written: str) -> tuple[float, str]:
     month = _position("months", pieces)
     match measure:
         case Measure.MONEY:
-            return _number(pieces), next(filter(None, map(word_list("currencies").get, pieces)))
+            return _number(pieces), next(filter(None, map(word_list("currencies").get, pieces)), "£")
         case Measure.DATE:
             return (NEW_YEAR.replace(month=1 + (month or 0)) - NEW_YEAR).days + _number(pieces) - 1, ""
         case Measure.YEAR if month is not None:
             return _number(pieces) + month / 12, "month"
         case Measure.CLOCK:
             return _clock(_PIECE.findall(re.sub(r"(?<=\d)\.", " ", written)))
+        case Measure.SPAN if pieces[0] in ("next", "following"):
+            return 1, "night"
         case Measure.SPAN:
             return _span(pieces)
         case Measure.WEEKDAY | Measure.MONTH:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from telltale.facts.quantities import Quantity, quantities
@@ -34,30 +35,36 @@ def stems(found: Iterable[Term]) -> frozenset[str]:
 
 def terms(section: Section, sentence: Range) -> list[Term]:
     """The narrator's own terms. What other people say is left out, but for a quotation mark."""
-    prose = sentence.of(section.prose)
-    found = [Term(q.measure.upper(), span, " ".join(span.of(prose).split()), (), q) for span, q in quantities(prose)]
-    taken = [each.range for each in found]
+    prose = section.prose
+    found = [
+        Term(
+            each.measure.upper(), span.shifted(sentence.start), " ".join(span.of(sentence.of(prose)).split()), (), each
+        )
+        for span, each in quantities(sentence.of(prose))
+    ]
+    taken = {place for each in found for place in range(*each.range)}
     found[:0] = [Term("all", each.range, "") for each in found if each.written.lower() == "both"]
     found += [Term("times", each.range, "") for each in found if each.written.lower() == "twice"]
-    found += [each for each in _words(prose) if not first_overlap(taken, each.range)]
-    found.sort(key=lambda each: each.range.start)
-    placed = [each._replace(range=each.range.shifted(sentence.start)) for each in _with_names(found, prose)]
-    return [Term('"', each.range, '"') if section.is_others(each.range) else each for each in placed]
+    found += [each for each in _words(prose, sentence) if taken.isdisjoint((each.range.start, each.range.end - 1))]
+    found.sort(key=attrgetter("range.start"))
+    named = list(_with_names(found, prose))
+    if not first_overlap(section.others, sentence):
+        return named
+    return [Term('"', each.range, '"') if section.is_others(each.range) else each for each in named]
 
 
-def _words(prose: str) -> Iterator[Term]:
+def _words(prose: str, sentence: Range) -> Iterator[Term]:
     small, titles = word_list("small"), word_list("titles")
     previous = ""
-    for word, start, end in zip(*words(prose), strict=True):
-        span, bare = Range(start, end), word.removesuffix("'s")
-        is_joint = word == "-" and prose[start - 1 : end + 1].replace("-", "", 1).isalnum()
-        if not (is_joint or (word == "." and previous in titles)):
-            yield Term(
-                bare,
-                span,
-                span.of(prose).removesuffix("'s"),
-                (stem(bare),) if bare[0].isalpha() and bare not in small else (),
-            )
+    for word, start, end in zip(*words(sentence.of(prose)), strict=True):
+        span, bare = Range(sentence.start + start, sentence.start + end), word.removesuffix("'s")
+        written = span.of(prose)
+        is_joint = word == "-" and prose[span.start - 1 : span.end + 1].replace("-", "", 1).isalnum()
+        if written.lower() == "its":  # It comes spelled out as "it is", the slip that tic rules allow for.
+            yield from [Term("its", span, written)] * (word == "it")
+        elif not (is_joint or (word == "." and previous in titles)):
+            has_stem = bare[0].isalpha() and bare not in small
+            yield Term(bare, span, written.removesuffix("'s"), (stem(bare),) if has_stem else ())
         if bare != word:
             yield Term("'s", span, "")
         previous = word
@@ -73,7 +80,8 @@ def _with_names(found: list[Term], prose: str) -> Iterator[Term]:
         following = " ".join(each.tag for each in found[position + len(run) :][:2])
         # Any word may open a sentence with a capital, so there a name must be followed as a name is.
         opens = len(run) == 1 and not any(each.tag[0].isalnum() for each in found[:position])
-        if capitals and (not opens or following.startswith((", who", ", my", ", our", ", the", "is", "was"))):
+        acts = following.partition(" ")[0] in word_list("acts") and not run[0].tag.endswith("s")
+        if capitals and (not opens or acts or following.startswith((", who", ", my", ", our", ", the", "is", "was"))):
             span = Range(run[0].range.start, run[-1].range.end)
             parts = tuple(each.stems[0] for each in run if each.tag not in word_list("titles"))
             yield Term(NAME if parts else "title", span, " ".join(span.of(prose).split()).removesuffix("'s"), parts)

@@ -1,5 +1,6 @@
 """The ledger's data files, and the stems by which two statements are seen to speak of one thing."""
 
+import re
 import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -22,7 +23,7 @@ def word_list(name: str) -> dict[str, str]:
 
 def any_of(name: str) -> str:
     """A regular expression for the words of a list."""
-    return f"(?:{'|'.join(sorted(word_list(name), key=len, reverse=True))})"
+    return f"(?:{'|'.join(map(re.escape, sorted(word_list(name), key=len, reverse=True)))})"
 
 
 @lru_cache(20_000)
@@ -30,6 +31,12 @@ def stem(word: str) -> str:
     """The same for all forms of a word, and for its synonyms."""
     root = _root(word)
     return _synonyms().get(root, root)
+
+
+@cache
+def vague_stems() -> frozenset[str]:
+    """Those of words such as "get" and "thing", which tie no two statements together."""
+    return frozenset(map(stem, word_list("vague")))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from telltale.facts.checks import sameness, sums, times
+from telltale.facts.checks import loose, sameness, sums, times
 from telltale.facts.checks.outcome import Outcome
 from telltale.facts.ledger import Entry
 
@@ -17,7 +17,12 @@ CHECKS: Mapping[str, Callable[[Entry, Entry], Outcome | None]] = {
     "between": times.between,
     "since": times.since,
     "until": times.until,
+    "lived": times.lived,
     "after": times.after,
     "weekdays": times.weekdays,
     "calendar": times.calendar,
+    "restated": loose.restated,
+    "spans": loose.spans,
+    "sums": loose.sums,
+    "gainsaid": loose.gainsaid,
 }

@@ -1,8 +1,10 @@
 """What a check answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
+
+from telltale.facts.terms import Term
 
 
 class Doubt(StrEnum):
@@ -15,7 +17,7 @@ class Doubt(StrEnum):
     UNREAL = auto()
     """One is only supposed, denied, or said by another."""
     CHANGE = auto()
-    """The narrator reports a change."""
+    """The narrator reports a change, or explains the difference."""
 
 
 class Outcome(NamedTuple):
@@ -23,3 +25,7 @@ class Outcome(NamedTuple):
     figures: Mapping[str, str]
     """They fill in the rule's reason and question."""
     doubt: Doubt | None = None
+    cues: Sequence[str] = ()
+    """What the check saw that the scorer should weigh."""
+    terms: Sequence[Term] = ()
+    """The figures of its arithmetic."""

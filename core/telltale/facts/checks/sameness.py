@@ -23,14 +23,17 @@ def same(later: Entry, earlier: Entry) -> Outcome | None:
     figures = {"first": old.written, "second": new.written, "subject": later.label}
     if not (new.quantity and old.quantity):
         is_loose = (narrower and not later.label[:1].isupper()) or _are_halves_of_a_name(new, old)
-        agrees = any(a.startswith(b) or b.startswith(a) for a, b in product(new.stems, old.stems))  # Dan, Daniel.
-        return None if new.quantity or old.quantity else Outcome(agrees, figures, Doubt.LOOSE if is_loose else None)
-    if (agrees := _equal(new.quantity, old.quantity)) is None:
+        outcome = Outcome(are_one_word(new, old), figures, Doubt.LOOSE if is_loose else None)
+        return None if new.quantity or old.quantity else outcome
+    if (agrees := equal(new.quantity, old.quantity)) is None:
         return None
     if new.quantity.measure not in (Measure.NUMBER, Measure.SPAN):
         return Outcome(agrees, figures, Doubt.LOOSE if narrower else None)
+    if later.context.names and earlier.context.names and later.context.names.isdisjoint(earlier.setting.stems):
+        return None  # A team at one firm is not the team at another.
     # Two of three brothers may be older, and three of ten years spent at one firm. A part only cannot be the larger.
     growth = new.quantity.size - old.quantity.size
+    narrower |= later.context.tail - earlier.setting.stems if new.tag == "NUMBER" else set()
     is_part = growth < 0 if narrower else bool(wider) and growth > 0 and new.quantity.measure is Measure.SPAN
     return None if is_part else Outcome(agrees, figures)
 
@@ -43,7 +46,11 @@ def denied(denial: Entry, evidence: Entry) -> Outcome | None:
     return Outcome(False, {"denial": denial.quote, "evidence": evidence.quote})
 
 
-def _equal(one: Quantity, other: Quantity) -> bool | None:
+def are_one_word(one: Term, other: Term) -> bool:
+    return any(a.startswith(b) or b.startswith(a) for a, b in product(one.stems, other.stems))  # Dan, Daniel.
+
+
+def equal(one: Quantity, other: Quantity) -> bool | None:
     if one.measure != other.measure and not {one.measure, other.measure} <= _BARE:
         return None
     match one.measure:

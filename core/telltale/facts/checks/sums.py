@@ -18,7 +18,9 @@ def adds_up(whole: Entry, parts: Entry) -> Outcome | None:
     listed = [each for each in parts.values if each is not whole.values[0] and each.tag in kinds]
     values = [each.quantity.value for each in listed if each.quantity]
     is_remainder = whole.topic == "remainder"
-    if not 2 <= len(values) <= _MOST_PARTS or not (is_remainder or total.value >= max(values)):
+    if whole.values[0] is parts.values[0] or not 2 <= len(values) <= _MOST_PARTS:
+        return None
+    if not (is_remainder or total.value >= max(values)):
         return None
     reachable = {0.0}  # Any of the figures may be a discount, or no part at all.
     for value in values:

@@ -4,7 +4,7 @@ import math
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from telltale.facts.checks.outcome import Outcome
+from telltale.facts.checks.outcome import Doubt, Outcome
 from telltale.facts.ledger import Entry
 from telltale.facts.quantities import DAY, HOUR, LEAP_DAY, MINUTES, NEW_YEAR, YEAR, Measure, spelled_span
 from telltale.facts.terms import Term
@@ -31,14 +31,17 @@ _SCALES = {
 # "Three days" may count both ends, and "a year" is a round figure, but nights are exact.
 _ROUNDING = {unit: 0.6 * size for unit, size in MINUTES.items()} | {"night": 0, "day": DAY, "hour": 20}
 _NEAR_DAYS = 45
+_FIRST_JOB = 12
+_FITS = "fits inside"
 
 
 def between(length: Entry, interval: Entry) -> Outcome | None:
     """The years from 2015 to 2022 are not "my four years there"."""
     is_elsewhere = interval.setting.has_name and not length.about <= interval.setting.stems
-    if is_elsewhere or not length.is_tied_to(interval):
+    is_finer = interval.values[0].tag == "YEAR" and length.amounts[0].unit == "month" and not interval.amounts[0].unit
+    if is_elsewhere or is_finer or not length.is_tied_to(interval):
         return None
-    return _lasts(interval.values[0], interval.values[1], length.values[0])
+    return unless_part(lasts(interval.values[0], interval.values[1], length.values[0]), length, interval)
 
 
 def since(elapsed: Entry, start: Entry) -> Outcome | None:
@@ -46,12 +49,18 @@ def since(elapsed: Entry, start: Entry) -> Outcome | None:
     is_elsewhere = not elapsed.about <= start.setting.stems
     if is_elsewhere or start.values[0] is elapsed.values[1] or not elapsed.may_share_owner(start):
         return None
-    return _lasts(start.values[0], elapsed.values[1], elapsed.values[0])
+    return unless_part(lasts(start.values[0], elapsed.values[1], elapsed.values[0]), elapsed, start)
 
 
 def until(lasting: Entry, end: Entry) -> Outcome | None:
     """Whoever is 24 has not cooked "for ten years, since I was twenty"."""
-    return _lasts(lasting.values[1], end.values[0], lasting.values[0])
+    return lasts(lasting.values[1], end.values[0], lasting.values[0])
+
+
+def lived(career: Entry, age: Entry) -> Outcome | None:
+    """Whoever is 24 has not been at work for twenty years."""
+    figures = {"stated": career.values[0].written, "age": age.values[0].written}
+    return Outcome(age.amounts[0].value - career.amounts[0].size / YEAR >= _FIRST_JOB, figures)
 
 
 def after(arrival: Entry, order: Entry) -> Outcome | None:
@@ -83,20 +92,30 @@ def calendar(dated: Entry, full: Entry) -> Outcome | None:
     return _falls_on(dated, (first_of_month.weekday() + day.day - 1) % 7, full.values[1].written)
 
 
-def _lasts(start: Term, end: Term, length: Term) -> Outcome | None:
+def lasts(start: Term, end: Term, length: Term) -> Outcome | None:
     first, last, stated = (each.quantity for each in (start, end, length) if each.quantity)
     unit = stated.unit or "year"  # An age or an anniversary has none.
     scale = _SCALES.get((first.measure, first.unit if first.unit == last.unit else ""), _YEARS)
     passed = (last.value - first.value) * scale.step
     passed = passed % scale.cycle if scale.cycle < math.inf else passed
-    if not (stated.value and 1 / 3 <= passed / (stated.value * MINUTES[unit]) <= 3.5):  # Then it is some other time.
+    if not (stated.value and 1 / 4 <= passed / (stated.value * MINUTES[unit]) <= 4):  # Then it is some other time.
         return None
     unknown = first.below + first.above + last.below + last.above
     unknown += first.measure is Measure.DATE and _spans_leap_day(first.value, last.value)
     slack = max(scale.slack + unknown * scale.step, _ROUNDING[unit])
     result = spelled_span(passed, "year" if scale is _YEARS else unit)
     figures = {"first": start.written, "second": end.written, "stated": length.written, "result": result}
-    return Outcome(stated.allows(passed / MINUTES[unit], slack / MINUTES[unit]), figures)
+    agrees = stated.allows(passed / MINUTES[unit], slack / MINUTES[unit])
+    return Outcome(agrees, figures, cues=[_FITS if stated.value * MINUTES[unit] < passed else "exceeds"])
+
+
+def unless_part(outcome: Outcome | None, length: Entry, ends: Entry) -> Outcome | None:
+    """Seven years at a firm may hold "four years as its manager"."""
+    if not outcome or _FITS not in outcome.cues or length.context.after[0] not in ("as", "in", "on"):
+        return outcome
+    is_narrowed = bool(length.context.head) and length.context.head.isdisjoint(ends.setting.stems)
+    is_news = length.context.before[0] in ("verb", "for")  # "I spent four years as a clerk" may be all of them.
+    return outcome._replace(doubt=Doubt.LOOSE) if is_narrowed and not is_news else outcome
 
 
 def _falls_on(dated: Entry, weekday: int, anchor: str) -> Outcome:
