@@ -20,8 +20,8 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from telltale.facts.changes import is_explained
 from telltale.facts.checks import CHECKS
-from telltale.facts.ledger import Entry, read_page
-from telltale.facts.lookup import Index
+from telltale.facts.ledger import read_page
+from telltale.facts.lookup import Index, Placed, position
 from telltale.facts.scorer import features
 from telltale.taxonomy import Tic
 from telltale.text.parsed import parse
@@ -84,22 +84,23 @@ def _candidates(passage: Passage) -> Iterator[Example]:
     if len(places) != 1:
         return
 
-    def touched(entry: Entry) -> set[Range]:
-        span = places[0].locate(*(entry.setting if entry.topic in ("negation", "clause") else entry.values[0]).range)
+    def touched(placed: Placed) -> set[Range]:
+        whole = placed.entry.topic in ("negation", "clause")
+        span = places[0].locate(*(placed.sentence if whole else placed.locate(placed.entry.values[0].range)))
         return set(filter(span.overlaps, halves))
 
     index = Index({0: read_page(places[0].section)})
     for rule, seeker in index.seekers:
-        others = [each.entry for each in index.suspects(rule, seeker)] if rule.scored else []
-        tried = [(other, outcome) for other in others if (outcome := CHECKS[rule.check](seeker.entry, other))]
+        others = index.suspects(rule, seeker) if rule.scored else {}
+        tried = [(other, outcome) for other in others if (outcome := CHECKS[rule.check](seeker.entry, other.entry))]
         is_new = not any(outcome.agrees for _, outcome in tried)
         for other, outcome in tried:
-            conflicts = any(one != two for one in touched(seeker.entry) for two in touched(other))
+            conflicts = any(one != two for one in touched(seeker) for two in touched(other))
             if outcome.agrees or not (conflicts or (is_new and not halves)):
                 continue
-            in_order = sorted((seeker.entry, other), key=lambda each: each.values[0].range)
-            if conflicts or not (outcome.doubt or is_explained(rule.check, outcome.cues, *in_order)):
-                yield Example(passage, rule.check, features(seeker.entry, other, outcome.cues), conflicts)
+            in_order = (each.entry for each in sorted((seeker, other), key=position))
+            if conflicts or not (outcome.doubt or is_explained(rule.check, tuple(outcome.cues), *in_order)):
+                yield Example(passage, rule.check, features(seeker.entry, other.entry, outcome.cues), conflicts)
 
 
 def main(paths: Sequence[str], target: Path = WEIGHTS) -> None:

@@ -13,7 +13,7 @@ from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.engines.comparison import compare, facts
 from telltale.engines.rules import RulesEngine
 from telltale.engines.section import Options
-from telltale.facts.ledger import read_page
+from telltale.facts.ledger import forget
 from telltale.facts.lookup import comparisons
 from telltale.text.parsed import parse
 from telltale.text.ranges import Range
@@ -85,7 +85,7 @@ def stage(text):
 
     for each in results:
         assert each.section.sentences  # The engine needs them anyway.
-    read_page.cache_clear()
+    forget()
     return processor_time(work), median(processor_time(work) for _ in range(5))
 
 
@@ -95,7 +95,7 @@ def main():
     accuracy()
     distance("that state no facts", "\n\n".join(["We walked along the river and I looked around. " * 10] * 223))
     distance("of the novel", part)
-    read_page.cache_clear()
+    forget()
     whole, (added, _) = processor_time(BuiltinEngine.load().analyze, part), stage(part)
     show("20,000 words: time that the stage adds", f"{added:.1f} s, {added / (whole - added):.0%}", "at most 50%")
     (first, again), (tenth, tenth_again) = stage(book), stage(first_words(book, len(book.split()) // 10))

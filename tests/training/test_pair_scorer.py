@@ -24,7 +24,7 @@ def weights(tmp_path_factory):
 
 def test_fresh_weights_rank_one_thing_counted_twice_above_two_things(weights):
     def score(text):
-        earlier, later = (each for each in read_page(parse(text).sections[0]).entries if each.topic == "value")
+        earlier, later = (each for _, each in read_page(parse(text).sections[0]).entries if each.topic == "value")
         found = features(later, earlier, CHECKS["restated"](later, earlier).cues)
         return sum(weights["restated"].get(each, 0) for each in found)
 

@@ -1,5 +1,6 @@
 """Starts Qt and opens the window."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -16,6 +17,8 @@ from telltale_resources import FOLDER
 def prepare(app: QApplication) -> None:
     # Each call from Qt into Python waits this long for the analysing thread. At the default, typing would lag.
     sys.setswitchinterval(0.0002)
+    # A full collection walks a novel's whole ledger while typing waits. An edit's passing objects must not start one.
+    gc.set_threshold(100_000)
     app.setApplicationName("Telltale")
     app.setDesktopFileName("telltale")
     app.setWindowIcon(QIcon(str(FOLDER / "icons" / "telltale.svg")))

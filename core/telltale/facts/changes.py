@@ -1,6 +1,6 @@
 """A change that the narrator reports is no conflict, and nor is a difference that they explain."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from telltale.facts.ledger import Entry
@@ -8,7 +8,8 @@ from telltale.facts.patterns import Line
 from telltale.facts.vocabulary import table
 
 
-def is_explained(check: str, cues: Sequence[str], earlier: Entry, later: Entry) -> bool:
+@lru_cache(4096)
+def is_explained(check: str, cues: tuple[str, ...], earlier: Entry, later: Entry) -> bool:
     for way in table("rules")["explanations"]:
         if check in way["checks"] and all(each in cues for each in way.get("cues", ())):
             sides = {"earlier": (earlier,), "later": (later,), "either": (earlier, later)}

@@ -81,25 +81,28 @@ def _typed(rule: Comparison, seeker: Placed, index: Index) -> Contradiction | No
 
 
 def _scored(index: Index) -> Iterator[Contradiction]:
+    hopeful = index.hopeful(_matters)
     judged = [
         (rule, seeker, tried)
         for rule, seeker in index.seekers
-        if rule.scored and (tried := _judged(rule, seeker, index))
+        if rule.scored and seeker in hopeful and (tried := _judged(rule, seeker, index))
     ]
     # Figures that add up with others near them are accounted for.
     reckoned = {
-        (seeker.section, term.range)
+        (each.section, each.locate(term.range).start)
         for _, seeker, tried in judged
         for _, other, outcome in tried
         if outcome.agrees and other.section == seeker.section
+        for each in (seeker, other)
         for term in outcome.terms
+        if term in each.entry.setting.terms
     }
     for rule, seeker, tried in judged:
         best, other, outcome = max(tried, key=lambda each: each.score)
         if best < _WORTH_ASKING:
             continue
         is_agreed = any(each.outcome.agrees and each.score > best - _MARGIN for each in tried)
-        is_reckoned = [(each.section, each.entry.values[0].range) in reckoned for each in (seeker, other)]
+        is_reckoned = [position(each) in reckoned for each in (seeker, other)]
         if not is_agreed and not (is_reckoned[0] or (is_reckoned[1] and outcome.terms)):
             yield _contradiction(rule, seeker, other, outcome, Doubt.LOOSE if best < 0 else outcome.doubt, best)
 
@@ -112,7 +115,15 @@ def _judged(rule: Comparison, seeker: Placed, index: Index) -> list[_Judged]:
     ]
 
 
-@lru_cache(50_000)  # After an edit, only the pairs with an entry in the edited section are new.
+def _matters(check: str, entry: Entry, other: Entry, cost: float) -> bool:
+    """A mere agreement counts only against a conflict of the same seeker, while arithmetic counts for others too."""
+    if not (found := _weighed(check, entry, other)):
+        return False
+    weight, outcome = found
+    return bool(outcome.terms) if outcome.agrees else weight - cost >= _WORTH_ASKING
+
+
+@lru_cache(50_000)  # After an edit, only the pairs with an entry in the edited sentence are new.
 def _weighed(check: str, entry: Entry, other: Entry) -> tuple[float, Outcome] | None:
     """None if the pair is too unlikely to be shown, asked about, or held against another."""
     if not (outcome := CHECKS[check](entry, other)):
@@ -126,7 +137,7 @@ def _contradiction(
 ) -> Contradiction:
     reason, question = (each.format_map(outcome.figures) for each in (rule.reason, rule.question))
     first, second = sorted((seeker, other), key=position)
-    if is_explained(rule.check, outcome.cues, first.entry, second.entry):
+    if is_explained(rule.check, tuple(outcome.cues), first.entry, second.entry):
         doubt = Doubt.CHANGE
     confidence = table("rules")["confidence"]["scored" if rule.scored else "typed"]
     return Contradiction(_halves(first, second), reason, question, f"rule:{rule.name}", confidence, doubt, rank)
@@ -134,16 +145,15 @@ def _contradiction(
 
 def _halves(first: Placed, second: Placed) -> tuple[Half, Half]:
     """Each statement's sentence, or where they share one, the two values."""
-    in_one = first.section == second.section and first.entry.setting is second.entry.setting
+    in_one = first.section == second.section and first.sentence == second.sentence
 
     def half(placed: Placed) -> Half:
-        span = placed.entry.values[0].range if in_one else placed.entry.setting.range
+        value, terms = placed.locate(placed.entry.values[0].range), placed.entry.setting.terms
+        span = value if in_one else placed.sentence
         if span.end - span.start > LONGEST_HALF:
-            near = [each.range for each in placed.entry.setting.terms]
-            near = [
-                each for each in near if max(placed.start - each.start, each.end - placed.start) <= LONGEST_HALF / 2
-            ]
-            span = Range(near[0].start, near[-1].end) if near else Range(placed.start, placed.start + LONGEST_HALF)
+            near = [placed.locate(each.range) for each in terms]
+            near = [each for each in near if max(value.start - each.start, each.end - value.start) <= LONGEST_HALF / 2]
+            span = Range(near[0].start, near[-1].end) if near else Range(value.start, value.start + LONGEST_HALF)
         return Half(placed.section, span)
 
     return half(first), half(second)

@@ -1,9 +1,9 @@
-"""What the narrator states in one section, filed by subject. All offsets here are the section's own."""
+"""What the narrator states in one section, filed by subject. A term's offsets are its sentence's own."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from itertools import groupby, takewhile
 from math import inf
@@ -16,9 +16,10 @@ from telltale.facts.terms import NAME, Term, stems, terms
 from telltale.facts.vocabulary import table, word_list
 from telltale.report import Fact
 from telltale.text.parsed import NOT_ENGLISH, Section
-from telltale.text.ranges import Range
+from telltale.text.ranges import Range, overlapping
 
 REMEMBERED_SECTIONS = 1024
+_REMEMBERED_SENTENCES = 16_384
 _PHRASE_TERMS = 7
 _DEEDS = ("{we} <subject: _+>", "({my} | the) {word}? <subject: {amenities}> !({word})")
 _PARAGRAPH_BREAK = re.compile(r"\n *\n")
@@ -37,18 +38,16 @@ class Statement(NamedTuple):
     between: Sequence[float] = (0, inf)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Setting:
-    """The sentence in which something is stated."""
+    """The sentence in which something is stated. Wherever it stands, the same words are the same sentence."""
 
     text: str
-    """Of the whole section."""
-    range: Range
-    terms: Sequence[Term]
-    stems: frozenset[str]
-    has_name: bool
-    reports_change: bool
-    readings: dict[Range, set[str]] = field(default_factory=dict)
+    terms: Sequence[Term] = field(compare=False)
+    stems: frozenset[str] = field(compare=False)
+    has_name: bool = field(compare=False)
+    reports_change: bool = field(compare=False)
+    readings: dict[Range, set[str]] = field(default_factory=dict, compare=False)
     """For each value, the topics under which the patterns have put it."""
 
     @cached_property
@@ -102,7 +101,7 @@ class Entry:
 
     def is_tied_to(self, other: "Entry") -> bool:
         """Whether anything suggests that this speaks of what the other does."""
-        return self.known or self.setting is other.setting or len(self.setting.stems & other.setting.stems) > 1
+        return self.known or self.setting == other.setting or len(self.setting.stems & other.setting.stems) > 1
 
     @property
     def phrase(self) -> Range:
@@ -124,46 +123,64 @@ class Entry:
 class Page:
     """A section's share of the ledger."""
 
-    entries: Sequence[Entry]
-    filed: Mapping[tuple[str, str], Sequence[Entry]]
-    """By topic and key, with the deeds and clauses, which no rule starts from."""
+    entries: Sequence[tuple[int, Entry]]
+    """Each with where its sentence starts."""
+    deeds: Sequence[tuple[int, Entry]]
+    """With the clauses. They are looked up, but no rule starts from them."""
     facts: Sequence[Fact]
     """The entries as a writer sees them: one for each value."""
     stems: Sequence[str]
     """Those of each sentence."""
 
 
+class _Stated(NamedTuple):
+    """A sentence's share of a page."""
+
+    setting: Setting
+    entries: Sequence[Entry]
+    deeds: Sequence[Entry]
+    facts: Sequence[Fact]
+    names_change: bool
+
+
 @lru_cache(REMEMBERED_SECTIONS)
 def read_page(section: Section) -> Page:
-    entries: list[Entry] = []
-    used: list[str] = []
-    filed, facts = defaultdict(list), []
-    for setting in _settings(section):
-        used += setting.stems
-        for focus, term in enumerate(setting.terms):
-            stated = list(_entries(setting, focus)) if term.tag in _statements() else []
-            entries += stated
-            facts += _fact(stated)
-            if readings := {each.reading for each in stated if each.topic not in word_list("loose")}:
-                setting.readings[term.range] = readings
-        for entry in _deeds(setting):
-            for subject in entry.subjects:
-                filed[entry.topic, subject].append(entry)
-    for entry in entries:
-        for subject in entry.keys:
-            filed[entry.topic, subject].append(entry)
-    return Page(entries, dict(filed), facts, used)
-
-
-def _settings(section: Section) -> Iterator[Setting]:
+    read: list[tuple[int, _Stated]] = []
     changed, end = False, 0
     for span, _ in () if NOT_ENGLISH in section.limits else section.sentences:
-        found = terms(section, span)
+        others = tuple(each.shifted(-span.start) for each in overlapping(section.others, span))
         follows_change = changed and not _PARAGRAPH_BREAK.search(section.prose, end, span.start)
-        changed, end = Line(found).has(["{changed}"]), span.end
-        yield Setting(
-            section.text, span, found, stems(found), any(each.tag == NAME for each in found), changed or follows_change
-        )
+        stated = _read(span.of(section.text), span.of(section.prose), others, follows_change)
+        read.append((span.start, stated))
+        changed, end = stated.names_change, span.end
+    return Page(
+        [(at, each) for at, stated in read for each in stated.entries],
+        [(at, each) for at, stated in read for each in stated.deeds],
+        [replace(each, start=at + each.start, end=at + each.end) for at, stated in read for each in stated.facts],
+        [each for _, stated in read for each in stated.setting.stems],
+    )
+
+
+@lru_cache(_REMEMBERED_SENTENCES)
+def _read(text: str, prose: str, others: Sequence[Range], follows_change: bool) -> _Stated:
+    """An edit leaves the other sentences their very entries, and so all that is remembered of those."""
+    found = terms(prose, others)
+    changed = Line(found).has(["{changed}"])
+    setting = Setting(text, found, stems(found), any(each.tag == NAME for each in found), changed or follows_change)
+    entries, facts = [], []
+    for focus, term in enumerate(found):
+        stated = list(_entries(setting, focus)) if term.tag in _statements() else []
+        entries += stated
+        facts += _fact(stated)
+        if readings := {each.reading for each in stated if each.topic not in word_list("loose")}:
+            setting.readings[term.range] = readings
+    return _Stated(setting, entries, list(_deeds(setting)), facts, changed)
+
+
+def forget() -> None:
+    """So that a test or a benchmark can read a text as if for the first time."""
+    read_page.cache_clear()
+    _read.cache_clear()
 
 
 def _entries(setting: Setting, focus: int) -> Iterator[Entry]:

@@ -4,17 +4,21 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import repeat
+from math import fsum
 
 from telltale.facts.context import Context
 from telltale.facts.ledger import Entry
 from telltale.facts.vocabulary import word_list
+from telltale_resources import FOLDER
 
 
 def score(check: str, entry: Entry, other: Entry, cues: Sequence[str]) -> float:
-    """Log odds, shifted so that zero is where a pair begins to be shown."""
-    return sum(map(_summed(check, _groups(entry, other)).get, _plain(entry, other, cues), repeat(0)))
+    """Log odds, shifted so that zero is where a pair begins to be shown.
+
+    Some features come from sets, whose order differs from run to run, so the sum is the exact one.
+    """
+    return fsum(map(_summed(check, _groups(entry, other)).get, _plain(entry, other, cues), repeat(0)))
 
 
 def features(entry: Entry, other: Entry, cues: Sequence[str]) -> list[str]:
@@ -123,4 +127,4 @@ def _summed(check: str, groups: tuple[str, ...]) -> Mapping[str, float]:
 @cache
 def _weights() -> dict[str, dict[str, float]]:
     """By check and feature."""
-    return dict(json.loads((files("telltale_resources") / "facts" / "weights.json").read_bytes()))
+    return dict(json.loads((FOLDER / "facts" / "weights.json").read_bytes()))

@@ -1,14 +1,13 @@
 """A sentence as patterns see it: words in one spelling, and one term for each quantity and each name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from telltale.facts.quantities import Quantity, quantities
 from telltale.facts.vocabulary import stem, word_list
-from telltale.text.parsed import Section
-from telltale.text.ranges import Range, first_overlap
+from telltale.text.ranges import Range
 from telltale.text.words import words
 
 NAME = "NAME"
@@ -33,33 +32,27 @@ def stems(found: Iterable[Term]) -> frozenset[str]:
     return frozenset(each for term in found for each in term.stems)
 
 
-def terms(section: Section, sentence: Range) -> list[Term]:
-    """The narrator's own terms. What other people say is left out, but for a quotation mark."""
-    prose = section.prose
-    found = [
-        Term(
-            each.measure.upper(), span.shifted(sentence.start), " ".join(span.of(sentence.of(prose)).split()), (), each
-        )
-        for span, each in quantities(sentence.of(prose))
-    ]
+def terms(prose: str, others: Sequence[Range]) -> list[Term]:
+    """The narrator's own terms in a sentence. What other people say is left out, but for a quotation mark."""
+    found = [Term(q.measure.upper(), span, " ".join(span.of(prose).split()), (), q) for span, q in quantities(prose)]
     taken = {place for each in found for place in range(*each.range)}
     found[:0] = [Term("all", each.range, "") for each in found if each.written.lower() == "both"]
     found += [Term("times", each.range, "") for each in found if each.written.lower() == "twice"]
-    found += [each for each in _words(prose, sentence) if taken.isdisjoint((each.range.start, each.range.end - 1))]
+    found += [each for each in _words(prose) if taken.isdisjoint((each.range.start, each.range.end - 1))]
     found.sort(key=attrgetter("range.start"))
-    named = list(_with_names(found, prose))
-    if not first_overlap(section.others, sentence):
-        return named
-    return [Term('"', each.range, '"') if section.is_others(each.range) else each for each in named]
+    return [
+        Term('"', each.range, '"') if others and any(said.contains(each.range) for said in others) else each
+        for each in _with_names(found, prose)
+    ]
 
 
-def _words(prose: str, sentence: Range) -> Iterator[Term]:
+def _words(prose: str) -> Iterator[Term]:
     small, titles = word_list("small"), word_list("titles")
     previous = ""
-    for word, start, end in zip(*words(sentence.of(prose)), strict=True):
-        span, bare = Range(sentence.start + start, sentence.start + end), word.removesuffix("'s")
+    for word, start, end in zip(*words(prose), strict=True):
+        span, bare = Range(start, end), word.removesuffix("'s")
         written = span.of(prose)
-        is_joint = word == "-" and prose[span.start - 1 : span.end + 1].replace("-", "", 1).isalnum()
+        is_joint = word == "-" and prose[start - 1 : end + 1].replace("-", "", 1).isalnum()
         if written.lower() == "its":  # It comes spelled out as "it is", the slip that tic rules allow for.
             yield from [Term("its", span, written)] * (word == "it")
         elif not (is_joint or (word == "." and previous in titles)):

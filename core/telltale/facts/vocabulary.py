@@ -1,17 +1,17 @@
 """The ledger's data files, and the stems by which two statements are seen to speak of one thing."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
 from Stemmer import Stemmer
 
+from telltale_resources import read_table
+
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((files("telltale_resources") / "facts" / f"{name}.toml").read_text(encoding="utf-8"))
+    return read_table(f"facts/{name}")
 
 
 @cache

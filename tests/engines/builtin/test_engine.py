@@ -6,7 +6,7 @@ import telltale
 from telltale import Form, Kind, Label, TelltaleError, Tic
 from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.engines.builtin.model import Model
-from telltale.facts.ledger import read_page
+from telltale.facts import ledger
 from telltale.limits import MAX_CHARACTERS
 from telltale.taxonomy import MODELLED_FORMS, wording_label
 
@@ -72,7 +72,7 @@ def test_any_sequence_of_edits_ends_in_the_same_report_as_a_fresh_analysis(engin
         start = int(place * len(text))
         text, kind = text[:start] + typed + text[start + removed :] + ".", chosen
     edited = engine.analyze(text, kind=kind)
-    read_page.cache_clear()  # The ledger's pages outlive an engine.
+    ledger.forget()  # It outlives an engine.
     assert edited == BuiltinEngine.load().analyze(text, kind=kind)
 
 

@@ -21,7 +21,7 @@ def restated(later: Entry, earlier: Entry) -> Outcome | None:
     """Two values of one kind."""
     new, old = later.values[0], earlier.values[0]
     agrees = equal(new.quantity, old.quantity) if new.quantity and old.quantity else are_one_word(new, old)
-    if agrees is None or later.setting is earlier.setting:
+    if agrees is None or later.setting == earlier.setting:
         return None
     if not agrees and _are_told_apart(later, earlier):
         return None
@@ -37,7 +37,7 @@ def spans(length: Entry, point: Entry) -> Outcome | None:
 
 def sums(total: Entry, parts: Entry) -> Outcome | None:
     """A figure, and a sentence with several that come to nearly as much."""
-    if total.setting is parts.setting or not (outcome := adds_up(total, parts)):
+    if total.setting == parts.setting or not (outcome := adds_up(total, parts)):
         return None
     listed = [each for each in parts.values if each.tag in (parts.values[0].tag, "NUMBER")]
     sentence = parts.setting.terms
@@ -55,7 +55,7 @@ def gainsaid(denial: Entry, deed: Entry) -> Outcome | None:
     """What is denied, and a clause that has its words without the denial."""
     denied = denial.about - vague_stems()
     shared = denied & deed.about
-    if denial.setting is deed.setting or not shared or len(denied - deed.setting.stems) > len(shared):
+    if denial.setting == deed.setting or not shared or len(denied - deed.setting.stems) > len(shared):
         return None
     sentence = denial.setting.terms
     scope = [each for each in sentence[sentence.index(denial.values[0]) :] if denial.about.intersection(each.stems)]
@@ -146,7 +146,7 @@ def _is_reckoned(later: Entry, earlier: Entry) -> bool:
 def _spans(length: Entry, point: Entry) -> Iterator[Outcome]:
     stated, own = length.values[0], point.values[0]
     for setting in dict.fromkeys((length.setting, point.setting)):
-        beside = setting is point.setting
+        beside = setting == point.setting
         for link, partner in pairwise(setting.terms):
             if partner.tag != own.tag or partner.quantity == own.quantity or (beside and partner.range < own.range):
                 continue
@@ -154,7 +154,7 @@ def _spans(length: Entry, point: Entry) -> Iterator[Outcome]:
             if outcome := unless_part(lasts(start, end, stated), length, point):
                 cues = [
                     f"beside the point {beside}",
-                    f"one sentence {length.setting is point.setting}",
+                    f"one sentence {length.setting == point.setting}",
                     f"partner after {'word' if link.stems else link.tag}",
                     f"rises {start is own}",
                 ]

@@ -16,7 +16,7 @@ _FARTHEST = 12
 def same(later: Entry, earlier: Entry) -> Outcome | None:
     new, old = later.values[0], earlier.values[0]
     narrower, wider = later.about - earlier.setting.stems, earlier.about - later.setting.stems
-    if (narrower and wider) or later.setting is earlier.setting or not later.may_share_owner(earlier):
+    if (narrower and wider) or later.setting == earlier.setting or not later.may_share_owner(earlier):
         return None
     if len({_title(later.label), _title(earlier.label)} - {""}) > 1:  # Mr. and Mrs. Reed.
         return None
@@ -41,7 +41,7 @@ def same(later: Entry, earlier: Entry) -> Outcome | None:
 def denied(denial: Entry, evidence: Entry) -> Outcome | None:
     # "Never been to Lisbon" is answered by "my last visit", unless that is a visit to some other name.
     is_implied = denial.topic == "claim" and not evidence.setting.has_name
-    if denial.setting is evidence.setting or not (is_implied or denial.about <= evidence.setting.stems):
+    if denial.setting == evidence.setting or not (is_implied or denial.about <= evidence.setting.stems):
         return None
     return Outcome(False, {"denial": denial.quote, "evidence": evidence.quote})
 
