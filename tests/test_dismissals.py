@@ -25,6 +25,20 @@ def test_a_dismissed_finding_stays_hidden_when_the_words_before_it_change(engine
     assert [quote for quote, _ in left(engine, edited, dismissal(engine, Scope.FINDING, 1))] == ["Maybe", "I guess"]
 
 
+def test_a_dismissed_phrase_stays_hidden_when_its_mark_grows_to_the_clause():
+    text = "Dear team, good morning. I just wanted to apply for the post of night porter."
+
+    def marked(scope, words):
+        start = text.index(words)
+        return Dismissal.of(scope, HabitMark(Habit.MINIMISING, start, start + len(words), words, ""), text)
+
+    clause = marked(Scope.FINDING, "I just wanted to apply for the post")
+    assert marked(Scope.FINDING, "just wanted to").hides(clause)
+    assert marked(Scope.PHRASE, "just wanted to").hides(clause)
+    assert not marked(Scope.PHRASE, "just want").hides(clause)
+    assert not replace(marked(Scope.FINDING, "just wanted to"), before="and so i", after="ask you this").hides(clause)
+
+
 def test_the_wording_verdict_follows_the_findings_that_are_left_and_the_report_is_unchanged(engine):
     report = engine.analyze(TEXT)
     seen = view(report, [dismissal(engine, Scope.PHRASE)], None)

@@ -49,13 +49,18 @@ class Dismissal:
         return cls(scope, finding.name, phrase, " ".join(before), " ".join(after))
 
     def hides(self, found: "Dismissal") -> bool:
-        """Whether this hides the finding that `found` describes. One side of it may have been rewritten since."""
+        """Whether this hides the finding that `found` describes.
+
+        One side of it may have been rewritten since, and the mark may have grown from a phrase to its clause.
+        """
         if self.scope is Scope.VERDICT or self.subject != found.subject:
             return False
+        head, phrase, tail = f" {found.phrase} ".partition(f" {self.phrase} ")
         if self.scope is not Scope.FINDING:
-            return self.scope is Scope.TIC or self.phrase == found.phrase
-        kept = [own for own, now in ((self.before, found.before), (self.after, found.after)) if own == now]
-        return self.phrase == found.phrase and (len(kept) == 2 or any(len(side.split()) > 1 for side in kept))
+            return self.scope is Scope.TIC or bool(phrase)
+        sides = f"{found.before} {head}".split()[-_NEARBY_WORDS:], f"{tail} {found.after}".split()[:_NEARBY_WORDS]
+        kept = [now for own, now in zip((self.before, self.after), sides, strict=True) if own.split() == now]
+        return bool(phrase) and (len(kept) == 2 or any(len(side) > 1 for side in kept))
 
     def describe(self) -> str:
         if isinstance(self.subject, Label):
