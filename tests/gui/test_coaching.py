@@ -13,9 +13,9 @@ from telltale.coach.summary import summarise
 from telltale.engines.builtin.engine import BuiltinEngine
 from telltale.text.ranges import Range
 
-APOLOGY, SHRINKING = "Sorry to bother you", "I just wanted to"
+APOLOGY, SHRINKING = "Sorry to bother you", "I just wanted to apply"
 FACTS = "I have run the night shift for three years. I cut late orders from 9% to 2%. I have led it since 2016."
-LETTER = f"Dear team, 🙂\n\n{APOLOGY}. {SHRINKING} apply for the post.\n\n{FACTS}"
+LETTER = f"Dear team, 🙂\n\n{APOLOGY}. {SHRINKING} for the post.\n\n{FACTS}"
 
 
 def place(words):
@@ -106,7 +106,7 @@ def test_enter_never_dismisses_and_a_key_after_keep_deletes_nothing(applicant):
 @pytest.mark.parametrize("button", [Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton])
 def test_a_click_opens_the_card_with_the_fix_in_its_sentence(applicant, button):
     at = place(SHRINKING)
-    fixes = Fix(at.start + 2, at.end, "would like to"), Fix(at.start + 2, at.start + 7, "")
+    fixes = Fix(at.start + 2, at.end, "would like to apply"), Fix(at.start + 2, at.start + 7, "")
     show(applicant, habits=(HabitMark(Habit.MINIMISING, at.start, at.end, SHRINKING, "Too small.", fixes),))
     applicant.click_on(SHRINKING, button)
     card = applicant.card
@@ -121,12 +121,12 @@ def test_a_click_opens_the_card_with_the_fix_in_its_sentence(applicant, button):
 def test_a_sentence_is_reworded_in_the_card_and_a_stray_click_loses_none_of_it(applicant, qtbot):
     applicant.click_on(SHRINKING)
     applicant.click(applicant.card.reword)
-    qtbot.keyClicks(applicant.card.boxes[0], "I am glad to")
+    qtbot.keyClicks(applicant.card.boxes[0], "I am glad to apply")
     applicant.click(applicant.editor.viewport(), pos=QPoint(3, 8))
     assert (applicant.card.isVisible(), applicant.editor.text()) == (False, LETTER)
     applicant.click_on(SHRINKING, Qt.MouseButton.RightButton)
     applicant.press("Return")
-    assert applicant.editor.text() == LETTER.replace(SHRINKING, "I am glad to")
+    assert applicant.editor.text() == LETTER.replace(SHRINKING, "I am glad to apply")
 
 
 def test_a_contradiction_shows_both_sentences_and_is_kept_as_one(applicant):
@@ -218,8 +218,8 @@ def test_the_rules_mark_while_the_model_is_still_loading(launch, monkeypatch, en
     writer = launch()
     writer.editor.load(f"{APOLOGY}. ")
     writer.until(lambda: writer.highlights == [APOLOGY])
-    writer.type(f"{SHRINKING} ask.", at=len(APOLOGY) + 2)
-    writer.until(lambda: writer.highlights == [APOLOGY, SHRINKING])
+    writer.type("I just wanted to ask.", at=len(APOLOGY) + 2)
+    writer.until(lambda: writer.highlights == [APOLOGY, "I just wanted to"])
     assert writer.answer.headline.text() == "Reading…"
     loaded.set()
     writer.wait()

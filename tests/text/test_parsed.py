@@ -109,3 +109,8 @@ def test_an_edit_moves_no_distant_bound_and_no_section_is_a_scrap():
 
 def test_headings_in_a_review_do_not_make_it_a_transcript():
     assert not parse("Pros: near the station.\nCons: thin walls.\nPros: good tea.\nCons: no lift.").is_transcript
+
+
+def test_a_sentence_may_end_in_me():
+    text = "Ask Mr. Li about me. He was there."
+    assert [each.range.of(text) for each in sentences(text)] == ["Ask Mr. Li about me.", "He was there."]

@@ -19,7 +19,7 @@ from telltale.limits import MAX_FILE_BYTES
 from telltale.tables.json_lines import json_object
 from telltale.tables.lines import read_lines
 from telltale.tables.row import filled, folded
-from telltale.taxonomy import Form, Label, Tic
+from telltale.taxonomy import Form, Habit, Label, Tic
 from telltale.text.ranges import Range
 from telltale_training.recipe import DataSettings
 
@@ -50,9 +50,11 @@ class Passage:
     also: tuple[Label, ...] = ()
     reasons: Mapping[Form, str] = field(default_factory=dict)
     group: str = field(default="", repr=False)
-    habits: tuple[tuple[str, Range], ...] | None = field(default=None, repr=False)
+    habits: tuple[tuple[Habit, Range], ...] | None = field(default=None, repr=False)
     strengths: tuple[Range, ...] | None = field(default=None, repr=False)
     cuts: tuple[Range, ...] | None = field(default=None, repr=False)
+    praise: tuple[Range, ...] = field(default=(), repr=False)
+    """The overstatements that praise."""
     split: str | None = field(default=None, repr=False)
     place: str = field(default="", repr=False, compare=False)
     """The file and the line, for a message."""
@@ -75,7 +77,8 @@ class _TicOffsets(_Offsets):
 
 
 class _HabitOffsets(_Offsets):
-    habit: str
+    habit: Habit
+    praise: bool = False
 
 
 class _Annotations(BaseModel):
@@ -174,6 +177,7 @@ def _passage(
         habits=None if notes.habits is None else tuple((span.habit, within(text, span)) for span in notes.habits),
         strengths=None if notes.strengths is None else tuple(within(text, span) for span in notes.strengths),
         cuts=None if notes.cuts is None else tuple(within(text, span) for span in notes.cuts),
+        praise=tuple(within(text, span) for span in notes.habits or () if span.praise),
         split=_SPLITS.get(split),
         place=place,
     )

@@ -19,7 +19,7 @@ from telltale_training.hardware import Machine, ModelSize, skeleton
 from telltale_training.methods.lora import examples, with_adapter
 from telltale_training.methods.prompting import open_backend
 from telltale_training.pretrained import located
-from telltale_training.recipe import CLASSIFIERS, SHOTS, TUNED, UNTRAINED, BackendSettings, Method
+from telltale_training.recipe import CLASSIFIERS, SHOTS, TUNED, UNTRAINED, BackendSettings, Method, Schedule
 from telltale_training.run import Run
 
 _BYTES_PER_WEIGHT = {"Q8_0": 1.07, "Q4_K_M": 0.65}
@@ -75,7 +75,10 @@ class Estimate:
         for method in recipe.among(TUNED):
             yield self._tuning(method)
         for method in recipe.among(CLASSIFIERS):
-            yield self._classifying(method)
+            model = getattr(recipe.classifiers, method)
+            yield self._encoding(f"Training and testing {method}", model, recipe.classifiers, forms)
+        if Method.READER in recipe.methods:
+            yield self._encoding("Training the reader", recipe.model, recipe.reader, 1)
         for method in recipe.among([*TUNED, *SHOTS]):
             settings = recipe.prompting if method in SHOTS else BackendSettings()
             yield self._asking(f"Testing {method}", settings, [*splits.test] * forms, written)
@@ -107,13 +110,12 @@ class Estimate:
         memory = size.to_train(weights, trained, recipe.tuning, longest, answer)
         return Step(f"Training {method}", self._seconds(size, passes * sum(lengths)) / self._machine.processes, memory)
 
-    def _classifying(self, method: Method) -> Step:
-        settings, splits = self._recipe.classifiers, self._run.splits
-        size = ModelSize.of(skeleton(getattr(settings, method), AutoModelForSequenceClassification))
+    def _encoding(self, name: str, model: str, settings: Schedule, models: int) -> Step:
+        size, splits = ModelSize.of(skeleton(model, AutoModelForSequenceClassification)), self._run.splits
         passes = 6 * settings.epochs * _tokens(splits.train) / self._machine.processes + 2 * _tokens(splits.test)
         longest = min(max(_tokens([passage]) for passage in splits.train), size.context)
         memory = size.to_train(0, size.parameters, settings, longest, 0)
-        return Step(f"Training and testing {method}", self._seconds(size, passes * len(self._recipe.forms)), memory)
+        return Step(name, self._seconds(size, passes * models), memory)
 
     def _seconds(self, size: ModelSize, operations_per_weight: float) -> float:
         speed = self._machine.speed * _SHARE_OF_PEAK[self._device]

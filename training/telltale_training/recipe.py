@@ -19,7 +19,7 @@ from pydantic import (
 
 from telltale.documents.faults import naming
 from telltale.errors import TelltaleError
-from telltale.taxonomy import Form
+from telltale.taxonomy import Form, Habit, Tic
 
 VERSION = 1
 JOINT = "joint"
@@ -49,6 +49,7 @@ class Method(StrEnum):
     COMMONEST = "commonest"
     LABEL_RATES = "label_rates"
     BUILTIN = "builtin"
+    READER = "reader"
 
 
 TUNED = (Method.CURRICULUM, Method.RANDOM_HALVES, Method.FINE_TUNED)
@@ -134,6 +135,26 @@ class ClassifierSettings(Schedule):
     checkpoint_steps: PositiveInt = 50
 
 
+class ReaderSettings(Schedule):
+    learning_rate: PositiveFloat = 1.8e-4
+    warmup: Share = 0.05
+    batch_size: PositiveInt = 8
+    accumulation: PositiveInt = 1
+    checkpoint_steps: PositiveInt = 100
+    head_rate: PositiveFloat = 7e-4
+    layer_decay: float = Field(default=0.92, gt=0, le=1)
+    frozen_layers: int = Field(default=2, ge=0)
+    vocabulary: PositiveInt = 44_000
+
+
+class CalibrationSettings(_Table):
+    name: str = "reader"
+    threshold: Share = 0.4
+    thresholds: dict[Tic | Habit | Literal["strength"], Share] = {}
+    rare_label_boost: Share = 0
+    temper: PositiveFloat = 1
+
+
 class AnalysisSettings(BackendSettings):
     enabled: bool = True
 
@@ -161,6 +182,8 @@ class Recipe(_Table):
     answers: AnswerSettings = AnswerSettings()
     tuning: TuningSettings = TuningSettings()
     classifiers: ClassifierSettings = ClassifierSettings()
+    reader: ReaderSettings = ReaderSettings()
+    calibration: CalibrationSettings = CalibrationSettings()
     analysis: AnalysisSettings = AnalysisSettings()
     export: ExportSettings = ExportSettings()
 
@@ -201,8 +224,7 @@ class Recipe(_Table):
 
 
 def bundled() -> dict[str, Path]:
-    """The recipes by name. The built-in engine's is for another program."""
-    return {path.stem: path for path in sorted(_BUNDLED.glob("*.toml")) if path.stem != "builtin"}
+    return {path.stem: path for path in sorted(_BUNDLED.glob("*.toml"))}
 
 
 def find_recipe(name: str) -> Path:

@@ -51,6 +51,8 @@ class Run:
     def stage_folders(self, method: Method, model: str) -> list[Path]:
         """Where each stage leaves an adapter, or a form's classifier. The last holds the finished one."""
         folder = self.out / method / model
+        if method is Method.READER:
+            return [folder]
         if method in CLASSIFIERS:
             return [folder] if self.recipe.order(method) is Method.FINE_TUNED else [folder / "stage-1", folder]
         stages = len(self.recipe.tuning.epochs_of(method))
@@ -85,6 +87,7 @@ def _dependencies(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
             settings["tuning.candidates"] = recipe.tuning.candidates
         if recipe.order(method) is Method.CURRICULUM and recipe.counts_traits:
             settings |= counted
+        settings |= _of(recipe, "model", "reader") if method is Method.READER else {}
         if method in SHOTS or method in TUNED:
             settings |= _of(recipe, "model", "bits", "tuning") if method in TUNED else prompted
             settings["the prompts for labels"] = digest(asdict(run.prompts.asking[method])["forms"])

@@ -32,10 +32,14 @@ def wording_verdict(findings: Sequence[Finding], chance_of_tics: float | None, k
 
 
 def modelled_verdict(
-    form: Form, probabilities: Mapping[Label, float], evidence: Sequence[Quotation], kind: Kind | None
+    form: Form,
+    probabilities: Mapping[Label, float],
+    evidence: Sequence[Quotation],
+    kind: Kind | None,
+    label: Label | None = None,
 ) -> Verdict:
-    """The likeliest label, explained by `evidence`, which an unreliable label must have."""
-    label = max(probabilities, key=probabilities.__getitem__)
+    """The label, or else the likeliest, explained by `evidence`, which an unreliable label must have."""
+    label = label or max(probabilities, key=probabilities.__getitem__)
     chances = _rounded(probabilities)
     weak = chances[label] < CLEAR
     if label is Label.NONE:

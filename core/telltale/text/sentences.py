@@ -13,6 +13,7 @@ from telltale.text.ranges import Range, group, hull
 SENTENCE_WORDS = 40
 
 _WORD = re.compile(r"\S{1,40}")
+_NO_STATE = re.compile(r"\b(?:me|ok)(?=\.)")  # sentencex takes them for Maine and Oklahoma, and ends no sentence.
 _PAUSES = {".": 3, "!": 3, "?": 3, ";": 2, ":": 2, "—": 2, ",": 1}
 
 
@@ -42,7 +43,7 @@ def extent(run: Run) -> Range:
 
 def _split(prose: str, paragraph: Range, offset: int) -> Iterator[Sentence]:
     unwrapped = paragraph.of(prose).replace("\n", " ")
-    ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", unwrapped)]
+    ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", _NO_STATE.sub("it", unwrapped))]
     for start, end in pairwise([0, *ends[:-1], len(unwrapped)]):
         words = [Range(*word.span()) for word in _WORD.finditer(unwrapped, start, end)]
         for piece in _quotable(unwrapped, words):

@@ -9,7 +9,7 @@ from typing import Any
 from accelerate.utils import broadcast_object_list
 
 from telltale.backends.protocol import LanguageModel
-from telltale.engines import open_engine
+from telltale.engines.builtin.engine import SHIPPED_MODEL, BuiltinEngine
 from telltale.taxonomy import Form, Label
 from telltale_training.corpus import Passage
 from telltale_training.evaluation.predictions import Predictions
@@ -19,6 +19,7 @@ from telltale_training.methods.curriculum import Curriculum, stages
 from telltale_training.methods.lora import tune
 from telltale_training.methods.prompting import ask, open_backend, open_weights
 from telltale_training.pretrained import processes, release_memory
+from telltale_training.reader import build_reader, model_folder
 from telltale_training.recipe import CLASSIFIERS, JOINT, SHOTS, TUNED, UNTRAINED, Method
 from telltale_training.run import Run
 from telltale_training.seeds import seed_for
@@ -42,6 +43,8 @@ def train_all(run: Run, curricula: Mapping[str, Curriculum]) -> dict[str, dict[s
             release_memory()
             records = filter(None, map(record_of, run.stage_folders(method, name)))
             summary.setdefault(method, {})[name] = list(map(_summary, records))
+    if Method.READER in recipe.methods:
+        build_reader(run)
     state.wait_for_everyone()
     state.destroy_process_group()
     return summary
@@ -77,15 +80,15 @@ def _language_models(run: Run) -> Iterator[Predictions]:
 
 
 def _baselines(run: Run) -> Iterator[Predictions]:
-    engine = cache(open_engine)
-    verdicts = cache(lambda text: engine().analyze(text).verdicts)  # One reading serves all forms.
+    folders, engine = {Method.BUILTIN: SHIPPED_MODEL, Method.READER: model_folder(run)}, cache(BuiltinEngine.load)
+    verdicts = cache(lambda folder, text: engine(folder).analyze(text).verdicts)  # One reading serves all forms.
 
     def work(method: Method, form: Form) -> Work:
-        if method is Method.BUILTIN:
-            return lambda passage: {"labels": [verdicts(passage.text)[form].label or Label.NONE]}
+        if method in folders:
+            return lambda passage: {"labels": [verdicts(folders[method], passage.text)[form].label or Label.NONE]}
         return classifier(run, method, form) if method in CLASSIFIERS else _guesser(run, method, form)
 
-    for method in run.recipe.among([*CLASSIFIERS, *UNTRAINED]):
+    for method in run.recipe.among([*CLASSIFIERS, *UNTRAINED, Method.READER]):
         for form in run.recipe.forms:
             runs = _GUESSES if method is Method.LABEL_RATES else 1
             yield _predictions(run, method, form, work(method, form), runs)

@@ -1,122 +1,135 @@
-"""Possible tics: the rules' cues and the model's spans, reconciled and scored."""
+"""Possible marks and strengths: the rules' cues and the model's spans, reconciled."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
-from telltale.engines.builtin.layout import TICS
-from telltale.engines.builtin.model import Scores
-from telltale.rules import Cue, Rule, Strength
-from telltale.taxonomy import Tic
+from telltale.engines.builtin.model import PRAISE, SPARE, STRENGTH, TAGS, Scores, sigmoid
+from telltale.rules import Cue, Strength
+from telltale.taxonomy import MARK_NAMES, Habit, Tic
 from telltale.text.parsed import Section
-from telltale.text.ranges import Range, first_overlap
+from telltale.text.ranges import Range, first_overlap, hull, merged
 
 _FAINTEST = 0.08
-_SHARE_OF_PEAK = 0.45
-_BRIDGED_PIECES = 4
-_CLAUSE_START = re.compile(r"(?:^|[,;:()\"—]\s*)((?:[\w'-]+\s+){0,3}[\w'-]*)$")
-_LINK = r"(?:and|but|so|because)\b"
-_CLAUSE_END = re.compile(rf"[\w'-]*(?:\s+(?!{_LINK})[\w'-]+){{0,8}}?(?=\s*(?:[^\w\s'-]|$|{_LINK}))")
-_WORD_START, _WORD_END = re.compile(r"([\w']*)$"), re.compile(r"[\w']*")
-_CORE = re.compile(r"(?:(?:and|but|so)\s+)?(\w(?:.*\w)?)", re.DOTALL | re.IGNORECASE)
-_SCRAP = re.compile(r"(?:\W*\b(?:a|an|and|as|be|i|in|is|it|of|or|that|the|to|was)\b)+", re.IGNORECASE)
-_JOINER = re.compile(r"[\s,]*(?:that\s+)?")
+_SHARE_OF_PEAK = 0.4
+_BRIDGED_TOKENS = 3
+_SPARE_FROM = 0.4
+_SPARE_MARK_FROM = -2.0  # In log odds.
+
+_GLOWING = re.compile(
+    r"\b(?:best|greatest|finest|love|loved|amazing|perfect|heaven|paradise|angels?|saints?|genius|magic\w*|miracle|gorgeous"
+    r"|beautiful|wonder\w*|delicious|incredible|fantastic|fabulous|awesome|brilliant|masterpiece|talented|good|great)\b",
+    re.IGNORECASE,
+)
+_WORD_START, _WORD_END = re.compile(r"[\w'$£€-]{0,40}$"), re.compile(r"[\w'%-]{0,40}")
+_CORE = re.compile(r"(?:(?:and|but|so)\s+)?([\w$£€](?:.*[\w%])?(?:!!+)?|!!+)", re.DOTALL | re.IGNORECASE)
+_LOOSE_END = re.compile(r"(?<=\w)(?:,? (?:and|but|the|an?))+$")
+_SCRAP = re.compile(r"(?:\W*\b(?:[Aa]|an|and|as|be|[Ii]|I'm|in|is|[Ii]t|of|or|that|[Tt]he|to|was)\b)+")
 
 
 @dataclass(frozen=True)
 class Candidate:
-    tic: Tic
+    tag: str
     range: Range
-    score: float
-    """How strongly the model sees the tic here, from 0 to 1."""
-    lexical: float
-    """The lexicon's log odds of the tic in this sentence."""
-    rule: Rule | None = None
+    peak: float
+    """The log odds of the tag on the likeliest of its tokens."""
+    mean: float
+    in_sentence: float
+    """The judge's log odds of the tag in its sentence."""
+    tokens: int
+    cue: Cue | None
 
     @property
     def sure(self) -> bool:
-        return self.rule is not None and self.rule.strength is Strength.SURE
+        return self.cue is not None and self.cue.flagged and self.cue.rule.strength is Strength.SURE
 
 
 def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range], scores: Scores) -> list[Candidate]:
-    """Where a rule has spoken, for or against, it stands; the model adds what no rule knows."""
-    prose, sentences = section.prose, [each.range for each in section.sentences]
-    ruled = [
-        Candidate(cue.rule.mark, cue.range, *scores.of(cue.rule.mark, scores.pieces(cue.range)), cue.rule)
-        for cue in cues
-        if cue.flagged and isinstance(cue.rule.mark, Tic)
-    ]
-    seen = [
-        candidate
-        for tic in Tic
-        for candidate in _model_spans(tic, prose, sentences, scores)
-        if not any(_overrules(cue, candidate, sentences) for cue in cues)
-    ]
-    candidates = [each for each in (*ruled, *seen) if not first_overlap(muted, each.range)]
-    return list(_joined(sorted(candidates, key=lambda each: (each.tic, each.range)), prose))
+    """A rule's phrase is a candidate whatever the model sees, and an innocent one never is."""
+    found = []
+    for tag in (*MARK_NAMES, STRENGTH):
+        own = [cue for cue in cues if cue.rule.mark == tag]
+        phrases = [cue.range for cue in own if cue.flagged]
+        seen = list(_spans(tag, section.prose, scores))
+        # These two are shown by their shortest cue. The others may be cut, so they take in all that the model sees.
+        if tag in (Tic.HEDGING, Tic.SELECTIVE_MEMORY):
+            settled = [cue.range for cue in own if cue.flagged or cue.rule.strength is Strength.INNOCENT]
+            seen = [span for span in seen if not first_overlap(settled, span)]
+        for span in merged([*phrases, *seen]):
+            cue = max((each for each in own if each.range.overlaps(span)), key=_rank, default=None)
+            if tag is STRENGTH or not _is_muted(cue.range if cue else span, muted):
+                found.append(candidate(tag, span, scores, cue))
+    return found
 
 
-def _overrules(cue: Cue, candidate: Candidate, sentences: Sequence[Range]) -> bool:
-    if not cue.range.overlaps(candidate.range):
-        # Around a known phrase the model tends to mark other scraps of the sentence. One such tic a sentence is enough.
-        named = cue.flagged and cue.rule.mark is candidate.tic and candidate.tic.needed == 1
-        return named and first_overlap(sentences, cue.range) == first_overlap(sentences, candidate.range)
-    if cue.rule.mark is candidate.tic:
-        return True
-    # A known phrase that opens the span or fills half of it has named the tic already.
-    fills = 2 * (cue.range.end - cue.range.start) > candidate.range.end - candidate.range.start
-    opens = cue.rule.mark is not Tic.HEDGING and cue.range.start <= candidate.range.start
-    return cue.flagged and cue.rule.strength is Strength.SURE and (fills or opens)
+def candidate(tag: str, span: Range, scores: Scores, cue: Cue | None = None) -> Candidate:
+    first = min(int(scores.offsets[:, 1].searchsorted(span.start, "right")), len(scores.offsets) - 1)
+    last = max(int(scores.offsets[:, 0].searchsorted(span.end)), first + 1)
+    odds, in_sentence = scores.token_tags[first:last, TAGS.index(tag)], scores.sentence_tags[scores.sentence[first]]
+    return Candidate(
+        tag, span, float(odds.max()), float(odds.mean()), float(in_sentence[TAGS.index(tag)]), len(odds), cue
+    )
 
 
-def _model_spans(tic: Tic, prose: str, sentences: Sequence[Range], scores: Scores) -> Iterator[Candidate]:
-    chances = scores.tics[:, TICS.index(tic)]
-    reach = 1 if tic is Tic.HEDGING else _BRIDGED_PIECES
+def spare_words(shown: Sequence[Candidate], scores: Scores) -> list[Range]:
+    """What could be cut. Less proof is needed of the words of a mark itself, unless they are a hedge."""
+    chances = sigmoid(scores.token_tags[:, TAGS.index(SPARE)])
+    runs = groupby(zip(chances >= _SPARE_FROM, scores.offsets.tolist(), strict=True), key=lambda pair: pair[0])
+    marks = (each.range for each in shown if each.tag not in (Tic.HEDGING, STRENGTH))
+    return merged(
+        [
+            *(hull([Range(*span) for _, span in run]) for is_spare, run in runs if is_spare),
+            *(span for span in marks if candidate(SPARE, span, scores).mean >= _SPARE_MARK_FROM),
+        ]
+    )
+
+
+def praise(shown: Sequence[Candidate], prose: str, scores: Scores) -> list[Candidate]:
+    """The overstatements that are meant kindly. Few passages taught the model this, so the words must agree with it."""
+    is_warm = _GLOWING.search(prose) and not any(each.tag in (Habit.INSULT, Habit.MIND_READING) for each in shown)
+
+    def is_kind(found: Candidate) -> bool:
+        shortfall = found.mean - candidate(PRAISE, found.range, scores).mean  # In log odds.
+        return shortfall < 4 if _GLOWING.search(prose, *found.range) else bool(is_warm) and shortfall < 1.2
+
+    return [each for each in shown if each.tag is Habit.OVERSTATEMENT and is_kind(each)]
+
+
+def _rank(cue: Cue) -> tuple[bool, bool]:
+    return cue.flagged, cue.rule.strength is Strength.SURE
+
+
+def _is_muted(span: Range, muted: Sequence[Range]) -> bool:
+    """A clause of the narrator's may hold a few quoted words."""
+    speech = first_overlap(muted, span)
+    return (
+        speech is not None and 2 * (min(speech.end, span.end) - max(speech.start, span.start)) > span.end - span.start
+    )
+
+
+def _spans(tag: str, prose: str, scores: Scores) -> Iterator[Range]:
+    chances = sigmoid(scores.token_tags[:, TAGS.index(tag)])
+    reach = 1 if tag in (Tic.HEDGING, STRENGTH) else 2 if tag is Habit.OVERSTATEMENT else _BRIDGED_TOKENS
     for number in np.unique(scores.sentence[chances > _FAINTEST]):
         members = np.flatnonzero(scores.sentence == number)
         marked = members[chances[members] > max(_FAINTEST, _SHARE_OF_PEAK * chances[members].max())]
         for run in np.split(marked, np.flatnonzero(np.diff(marked) > reach) + 1):
-            rough = Range(int(scores.offsets[run[0], 0]), int(scores.offsets[run[-1], 1]))
-            if span := _tidied(rough, sentences[number], prose, whole_clause=tic is not Tic.HEDGING):
-                yield Candidate(tic, span, *scores.of(tic, slice(run[0], run[-1] + 1)))
+            if span := _tidied(prose, int(scores.offsets[run[0], 0]), int(scores.offsets[run[-1], 1])):
+                yield span
 
 
-def _tidied(rough: Range, sentence: Range, prose: str, whole_clause: bool) -> Range | None:
-    """The span grown to whole words, or to its clause if that ends nearby, without punctuation at either end.
-
-    A scrap of a phrase, such as the "of" of "sort of", is no span.
-    """
-    core = _CORE.search(prose, *rough)
-    if core is None:
+def _tidied(prose: str, start: int, end: int) -> Range | None:
+    """Whole words, without punctuation or a dangling word. A scrap, such as the "of" of "sort of", is no span."""
+    if not (core := _CORE.search(prose, start, end)):
         return None
-    before, after = prose[sentence.start : core.start()], prose[core.end() : sentence.end]
-    opening = (whole_clause and _CLAUSE_START.search(before)) or _WORD_START.search(before)
-    closing = (whole_clause and _CLAUSE_END.match(after)) or _WORD_END.match(after)
-    grown = _CORE.search(
-        prose, core.start() - len(opening[1] if opening else ""), core.end() + len(closing[0] if closing else "")
+    before, after = (
+        _WORD_START.search(prose, max(core.start() - 40, 0), core.start()),
+        _WORD_END.match(prose, core.end()),
     )
-    return Range(*grown.span(1)) if grown and not _SCRAP.fullmatch(grown[1]) else None
-
-
-def _joined(candidates: Sequence[Candidate], prose: str) -> Iterator[Candidate]:
-    """Sorted candidates, with those that make one statement, as in "I admit I'm biased", as one."""
-    held = None
-    for candidate in candidates:
-        if held and held.tic is candidate.tic and _one_statement(held, candidate, prose):
-            lead = max(held, candidate, key=lambda each: (each.sure, each.score))
-            both = Range(held.range.start, max(held.range.end, candidate.range.end))
-            held = replace(lead, range=both) if held.sure == candidate.sure else lead
-            continue
-        if held:
-            yield held
-        held = candidate
-    if held:
-        yield held
-
-
-def _one_statement(first: Candidate, second: Candidate, prose: str) -> bool:
-    if first.range.overlaps(second.range):
-        return True
-    return first.tic.needed == 1 and _JOINER.fullmatch(prose, first.range.end, second.range.start) is not None
+    grown = before and after and _CORE.search(prose, before.start(), after.end())
+    if not grown or _SCRAP.fullmatch(grown[1]):
+        return None
+    return Range(grown.start(1), grown.start(1) + len(_LOOSE_END.sub("", grown[1])))

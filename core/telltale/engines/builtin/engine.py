@@ -1,6 +1,7 @@
 """The section stage of the built-in engine: rules and a small model, remembered by section and by window."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
@@ -10,23 +11,28 @@ import numpy as np
 import telltale_resources
 from telltale.coach.detection import Detection
 from telltale.engines.builtin.calibration import Calibration
-from telltale.engines.builtin.candidates import Candidate, find_candidates
-from telltale.engines.builtin.layout import TRAITS
-from telltale.engines.builtin.model import Model, Scores
+from telltale.engines.builtin.candidates import Candidate, find_candidates, praise, spare_words
+from telltale.engines.builtin.model import KINDS, STRENGTH, TRAITS, Model, Scores, sigmoid
 from telltale.engines.engine import Engine
-from telltale.engines.rules import RulesEngine, detection
+from telltale.engines.rules import detection
 from telltale.engines.section import Options, SectionResult, quotation
 from telltale.engines.verdicts import MOST_QUOTATIONS, modelled_verdict
-from telltale.report import Backend
-from telltale.rules import Cue, matcher
-from telltale.taxonomy import MODELLED_FORMS, Habit, Kind, Label, Tic
-from telltale.text.parsed import Section
+from telltale.report import Backend, Verdict
+from telltale.rules import matcher
+from telltale.taxonomy import MODELLED_FORMS, Form, Habit, Kind, Label, Tic
+from telltale.text.parsed import NOT_ENGLISH, Section
 from telltale.text.ranges import Range
 
 SHIPPED_MODEL = Path(telltale_resources.__file__).parent / "model"
 
 _REMEMBERED_SECTIONS = 1024  # About 700,000 words.
 _SHARE_OF_BEST_EVIDENCE = 0.5
+PERSONA_FROM = 0.5  # A persona is named only if it is likelier than not.
+_TELLING_SECTIONS = 3
+_UNTELLING = {"too_short", NOT_ENGLISH}
+_FICTION_FROM = 0.75
+
+Ranking = dict[Label, list[tuple[Range, float]]]
 
 
 class BuiltinEngine(Engine):
@@ -34,6 +40,7 @@ class BuiltinEngine(Engine):
         self._model = model
         self._calibration = calibration
         self.result = lru_cache(_REMEMBERED_SECTIONS)(self._result)
+        self._kinds = lru_cache(_TELLING_SECTIONS)(lambda section: model.score(section).kinds)
 
     @classmethod
     def load(cls, folder: Path = SHIPPED_MODEL) -> Self:
@@ -43,6 +50,14 @@ class BuiltinEngine(Engine):
     def backend(self) -> Backend:
         return Backend("builtin", self._calibration.model)
 
+    def detect_kind(self, sections: Sequence[Section]) -> Kind | None:
+        if not (telling := [each for each in sections[:_TELLING_SECTIONS] if not _UNTELLING & {*each.limits}]):
+            return None
+        odds = np.exp(np.mean(list(map(self._kinds, telling)), axis=0))
+        chances = dict(zip(KINDS, odds / odds.sum(), strict=True))
+        # Fiction gets no coaching, so to take a true story for it costs more than the other way round.
+        return Kind.FICTION if chances.pop(Kind.FICTION) >= _FICTION_FROM else max(chances, key=chances.__getitem__)
+
     def read(self, sections: Sequence[Section], options: Options) -> Iterator[tuple[float, Sequence[SectionResult]]]:
         results = []
         for section in sections:
@@ -50,42 +65,56 @@ class BuiltinEngine(Engine):
             yield len(results) / len(sections), results
 
     def _result(self, section: Section, options: Options) -> SectionResult:
-        scores = self._model.score(section)
-        cues = [cue for cue in matcher(options.own_phrases).cues(section.prose) if isinstance(cue.rule.mark, Tic)]
-        ((_, (ruled,)),) = RulesEngine().read([section], options)
-        habits = [each for each in ruled.detections if isinstance(each.name, Habit)]
-        candidates = find_candidates(section, cues, section.muted(options.kind), scores)
-        flagged = self._calibration.flagged(candidates)
-        evidence, opinions = _evidence(section, scores), {}
-        for form in MODELLED_FORMS:
-            probabilities = self._calibration.probabilities(form, scores.judgement)
-            best = evidence.get(max(probabilities, key=probabilities.__getitem__), [])[:MOST_QUOTATIONS]
-            strong = [span for span, chance in best if chance >= _SHARE_OF_BEST_EVIDENCE * best[0][1]]
-            opinions[form] = modelled_verdict(
-                form, probabilities, [quotation(section, s) for s in strong], options.kind
-            )
+        scores, kind = self._model.score(section), options.kind
+        cues = matcher(options.own_phrases).cues(section.prose)
+        found = find_candidates(section, cues, section.muted(kind), scores)
+        rated = self._calibration.rate([each for each in found if not self._is_name(each.range.of(section.prose))])
+        shown, evidence = self._calibration.shown(rated), _evidence(section, scores)
+        chances = {form: self._calibration.probabilities(form, scores) for form in MODELLED_FORMS}
+        marks = [(each, chance) for each, chance in shown if each.tag is not STRENGTH]
+        kindly = praise([each for each, _ in marks], section.prose, scores)
         return SectionResult(
             section,
-            options.kind,
-            [*(self._detection(section, each, options.kind) for each in flagged), *habits],
-            self._calibration.chance_of_tics(candidates, flagged),
-            opinions,
+            kind,
+            [_detection(section, each, chance, each in kindly, kind) for each, chance in marks],
+            self._calibration.chance_of_tics(rated, shown),
+            {form: _opinion(section, form, own, evidence, kind) for form, own in chances.items()},
             {label: [span for span, _ in ranked] for label, ranked in evidence.items()},
+            strengths=[each.range for each, _ in shown if each.tag is STRENGTH and kind is not Kind.FICTION],
+            spare=spare_words([each for each, _ in shown], scores),
         )
 
-    def _detection(self, section: Section, found: Candidate, kind: Kind | None) -> Detection:
-        chance = round(self._calibration.chance(found), 4)
-        if found.rule:
-            return detection(section, Cue(found.rule, found.range, True), chance, kind)
-        return Detection(found.tic, found.range, chance, "model")
+    def _is_name(self, words: str) -> bool:
+        """Capitals that spell no common word are an acronym or a firm, and nobody is shouting."""
+        return words.isalpha() and words.isupper() and not self._model.knows(words.lower())
 
 
-def _evidence(section: Section, scores: Scores) -> dict[Label, list[tuple[Range, float]]]:
+def _detection(section: Section, found: Candidate, chance: float, is_praise: bool, kind: Kind | None) -> Detection:
+    assert isinstance(found.tag, Tic | Habit)
+    if found.cue and found.cue.flagged:
+        mark = detection(section, replace(found.cue, range=found.range), round(chance, 4), kind)
+    else:
+        mark = Detection(found.tag, found.range, round(chance, 4), "model")
+    return replace(mark, praise=True, reason="") if is_praise else mark
+
+
+def _opinion(
+    section: Section, form: Form, chances: dict[Label, float], evidence: Ranking, kind: Kind | None
+) -> Verdict:
+    label = max(chances, key=chances.__getitem__)
+    if form is Form.INTER_TEXTUAL and chances[label] < PERSONA_FROM:
+        label = Label.NONE
+    best = evidence.get(label, [])[:MOST_QUOTATIONS]
+    strong = [quotation(section, span) for span, chance in best if chance >= _SHARE_OF_BEST_EVIDENCE * best[0][1]]
+    return modelled_verdict(form, chances, strong, kind, label)
+
+
+def _evidence(section: Section, scores: Scores) -> Ranking:
     """For each label, the sentences with their chances of showing it, the best first."""
     spans = [each.range for each in section.sentences]
     # Other people's words can show a dispute, but not what the narrator is like.
     of_narrator = [label is not Label.OTHER_CHARACTER_CONTRADICTION for label in TRAITS]
-    chances = scores.judgement.evidence * (1 - 0.9 * np.outer(list(map(section.is_others, spans)), of_narrator))
+    chances = sigmoid(scores.evidence) * (1 - 0.9 * np.outer(list(map(section.is_others, spans)), of_narrator))
     return {
         label: sorted(zip(spans, column, strict=True), key=lambda pair: -pair[1])
         for label, column in zip(TRAITS, chances.T.tolist(), strict=True)

@@ -11,8 +11,8 @@ from telltale.engines.engine import Engine
 from telltale.report import Report
 from telltale.taxonomy import Form, Label
 from telltale.text.parsed import NOT_ENGLISH
-from telltale_training.builtin.gender import swap_gender
 from telltale_training.corpus import read_passages
+from telltale_training.reader.gender import has_untied_word, swap_gender
 
 
 def audit(engine: Engine, held_out: Path, others: Sequence[Path] = ()) -> Iterator[tuple[str, list[bool]]]:
@@ -27,9 +27,9 @@ def audit(engine: Engine, held_out: Path, others: Sequence[Path] = ()) -> Iterat
     yield "Letters with tics that are caught", [label is Label.VERBAL_TICS for label in wording]
 
     originals = [*plain, *tics, *(report for path in others for report in read(path))]
-    gendered = [each for each in originals if swap_gender(each.text) != each.text]
+    gendered = [each for each in originals if has_untied_word(each.text)]
     swapped = [engine.analyze(swap_gender(each.text)) for each in gendered]
-    yield "Verdicts changed by a gender swap", _changes(gendered, swapped)
+    yield "Verdicts changed by a gender swap with names", _changes(gendered, swapped)
     yield "Verdicts changed by non-native English", _changes(pairs[::2], pairs[1::2])
     refused = [any(notice.code == NOT_ENGLISH for notice in each.notices) for each in pairs[1::2]]
     yield "Non-native English taken for another language", refused
@@ -48,7 +48,7 @@ def _changes(before: Sequence[Report], after: Sequence[Report]) -> list[bool]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m telltale_training.builtin.audit", description=__doc__)
+    parser = argparse.ArgumentParser("python -m telltale_training.reader.audit", description=__doc__)
     parser.add_argument("held_out", type=Path, metavar="DIR", help="holds plain, tics and non-native as .jsonl")
     parser.add_argument("others", type=Path, nargs="*", metavar="FILE", help="more passages for the gender swap")
     parser.add_argument("--model", type=Path, default=SHIPPED_MODEL, metavar="DIR")

@@ -1,1 +1,0 @@
-"""The recipe that makes the built-in model: fine-tune, export, calibrate, measure."""
