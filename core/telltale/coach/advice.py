@@ -7,29 +7,26 @@ from telltale.coach.detection import Detection
 from telltale.coach.fixes import suggest
 from telltale.coach.recasts import FIGURE
 from telltale.report import Finding, Fix, HabitMark, Mark, Quotation
-from telltale.taxonomy import Habit, Kind, Tic
+from telltale.taxonomy import Habit, Kind, MarkName, Tic
 from telltale.text.parsed import Section
 from telltale.text.ranges import Range
 from telltale.wording import quoted, say
 
 _CLAUSE_END = re.compile(r"[.!?;]\s|\n\n")
-# The first pattern that is found around a mark chooses its question.
-_QUESTIONS = {
+_BELIEF = r"‹[^›]*\b(?:think|believe|feel|opinion|say|suppose|guess)\b[^›]*›"
+# The first pattern that is found around a mark chooses its question. The mark stands between ‹ and ›.
+_QUESTIONS: dict[MarkName, dict[str, str]] = {
     Tic.HEDGING: {
-        "plan": re.compile(
-            r"\b(?:I|we)(?:'ll|'d| (?:\w+ )?(?:will|won't|would|could|might))\b|\byou (?:could|might|would)\b", re.I
-        ),
-        "figure": FIGURE,
-        "own": re.compile(
-            r"^\W*(?:\w+\W+){0,3}?(?:I(?:'m| am| was| have|'ve| can| feel| felt)|my)\b(?!.*\b(?:he|she|they|got)\b)",
-            re.I,
-        ),
+        "vague": r"‹(?:and (?:stuff|things)|or (?:something|whatever|some such)|some (?:kind|sort)|somehow)",
+        "degree": r"‹(?:(?:kind|sort) of|kinda|sorta|somewhat|a (?:bit|little)|fairly|pretty much|more or less)›",
+        "unknown": r"‹[^›]*(?:not (?:\w+ )?(?:sure|certain)|n.t (?:\w+ )?know|not know|no idea|unsure|who knows)",
+        "figure": rf"›\W+(?:about |around )?[$£€]?(?:{FIGURE.pattern})|(?:{FIGURE.pattern})\w*(?: \w+)?\W+‹or ",
+        "view": rf"{_BELIEF}.*\b(?:should|important|better|best|hard|good|great|fair|wrong|right|worth|need)\b",
+        "others": r"›(?: that)? (?:he|she|they|someone|somebody)\b|\b(?:he|she|they) ‹",
     },
     Tic.ADMISSION_OF_FAULT: {
-        "bias": re.compile(r"\b(?:bias|disclos|friend|cousin|brother|sister|free|used to work)", re.I),
-        "gap": re.compile(
-            r"\b(?:know|knew|idea|expert|understand|heard|told|word for|second-?hand|wasn't there|see it)", re.I
-        ),
+        "bias": r"\b(?:bias|disclos|my [\w -]+ (?:owns|runs|works)|for free|used to work)",
+        "gap": r"‹[^›]*\b(?:know|knew|idea|expert|understand|heard|word for|second-?hand|wasn.t there|am not an?\b)",
     },
 }
 
@@ -61,5 +58,5 @@ def _topic(prose: str, mark: Detection) -> str:
         _CLAUSE_END.split(prose[max(start - 30, 0) : start])[-1],
         _CLAUSE_END.split(prose[end : end + 45])[0],
     )
-    patterns = _QUESTIONS.get(mark.name, {}) if isinstance(mark.name, Tic) else {}
-    return next((topic for topic, each in patterns.items() if each.search(before + prose[start:end] + after)), "any")
+    around, patterns = f"{before}‹{prose[start:end]}›{after}", _QUESTIONS.get(mark.name, {})
+    return next((topic for topic, each in patterns.items() if re.search(each, around, re.IGNORECASE)), "any")

@@ -24,12 +24,13 @@ _PLAIN_WORD = re.compile(r"[a-z][a-z'-]*(?![\w@/]|\.\w)")
 def removal(prose: str, sentence: Range, phrase: Range) -> Fix | None:
     """The sentence without the phrase, or None if that cannot be mended."""
     before, after = prose[sentence.start : phrase.start], prose[phrase.end : sentence.end]
-    comma, opens = _COMMA_LAST.search(before), not any(map(str.isalnum, before))
+    comma, opens = _COMMA_LAST.search(before), not any(map(str.isalnum, before.rpartition("(")[2]))
     if not any(map(str.isalnum, after)) and not opens:
         return Fix(sentence.start + len(before.rstrip(" \n,—–-")), phrase.end, "")
     if comma and after[0] in ",;":
         parts_clauses = _OPENING_PHRASE.match(before) or (_SUBJECT_NEXT.match(after) and not _LINK_LAST.search(before))
-        return Fix(sentence.start + comma.start(), phrase.end + (after[0] == "," and not parts_clauses), "")
+        keeps_comma = parts_clauses or "," in before[: comma.start()][-25:]
+        return Fix(sentence.start + comma.start(), phrase.end + (after[0] == "," and not keeps_comma), "")
     if after[:1] in (",", ";", ":") and not (opens or _LINK_LAST.search(before)):
         return Fix(sentence.start + len(before.rstrip()), phrase.end, "")
     lead_in = _LEAD_IN.match(after)
