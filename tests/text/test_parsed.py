@@ -111,6 +111,10 @@ def test_headings_in_a_review_do_not_make_it_a_transcript():
     assert not parse("Pros: near the station.\nCons: thin walls.\nPros: good tea.\nCons: no lift.").is_transcript
 
 
-def test_a_sentence_may_end_in_me():
-    text = "Ask Mr. Li about me. He was there."
-    assert [each.range.of(text) for each in sentences(text)] == ["Ask Mr. Li about me.", "He was there."]
+def test_a_sentence_may_end_in_me_or_in_a_shout():
+    text = "Ask Mr. Li about me. He was there!!! I saw him."
+    assert [each.range.of(text) for each in sentences(text)] == [
+        "Ask Mr. Li about me.",
+        "He was there!!!",
+        "I saw him.",
+    ]

@@ -45,7 +45,11 @@ _PERSON = re.compile(r"\b(?:he|she|his|her|him)\b", re.IGNORECASE)
 _THEY = re.compile(r"(?:\S+ ){0,10}?(?:he|she|they)\b", re.IGNORECASE)
 _A_GROUP = re.compile(r"(?!These|Those)(?:\w+ ){0,2}\w+s (?:are|were)\b")
 _SOMEONE = re.compile(r"\b(?:[Tt]he|[Mm]y|[Oo]ur|[Aa]n?|[Yy]our|[Tt]heir|[Tt]his|[Ss]ome)\b|[a-z,] [A-Z][a-z]")
-_SENTENCE_END = re.compile(r"[.!?\n]")
+_ANOTHER = re.compile(
+    r"\b(?:manager|owner|waiter|waitress|driver|host|nurse|doctor|boss|guy|girl|lady|wife|husband|friend"
+    r"|\w*man|\w{4,}ist)\b|[a-z,] [A-Z][a-z]"
+)
+"""Someone else who may be meant by a later "he" or "she"."""
 _VERB = re.compile(r"(?:is|are|was|were|has|had|went|came|left|took|got)\b")
 _PRONOUN_SOON = re.compile(r"(?:[^\s.!?]+ ){0,7}?(?:it|its|it's|this|that|them|also)\b", re.IGNORECASE)
 _CLAUSE_START = re.compile(
@@ -116,8 +120,10 @@ class Cutter:
         if names_them and not _THEY.match(self.prose, *sentence) and _THEY.match(self.prose, following):
             return True
         introduces = _SOMEONE.search(self.prose, *sentence) and not _PERSON.search(self.prose, 0, sentence.start)
-        next_sentence = _SENTENCE_END.split(self.prose[following : following + 200])[0]
-        return bool(_POINTS_BACK.match(next_sentence) or (introduces and _PERSON.search(next_sentence)))
+        rest = self.prose[following : following + 300].partition("\n\n")[0]
+        person = _PERSON.search(rest)
+        is_orphaned = introduces and person and not _ANOTHER.search(rest, 0, person.start())
+        return bool(_POINTS_BACK.match(rest) or is_orphaned)
 
     def _asides(self, sentence: Range, mark: Range) -> Iterator[tuple[Range, Fix]]:
         for found in _ASIDE.finditer(self.prose, *sentence):

@@ -22,7 +22,8 @@ FIGURE = re.compile(
 _BEYOND_ONESELF = re.compile(
     r"\b(?:he|she|they|him|her|them|his|their|(?:some|every)(?:one|body)|because|got|caught|saw|heard|noticed|watched|knew"
     r"|remember|recall|told|said|paid|lost|left|broke|should|must|might|may|still|valid|expire\w*)\b"
-    r"|\b(?:was|were|been|being)\s+(?:\w+\s+){0,2}(?:\w+ed|stolen|taken|given|sold|misled|bitten)\b",
+    r"|\b(?:was|were|been|being)\s+(?:\w+\s+){0,2}(?!interested|excited|qualified|suited|organi[sz]ed|experienced|involved|motivated)"
+    r"(?:\w+ed|stolen|taken|given|sold|misled|bitten)\b",
     re.IGNORECASE,
 )
 _SELF_NEXT = re.compile(

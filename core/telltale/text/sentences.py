@@ -13,7 +13,8 @@ from telltale.text.ranges import Range, group, hull
 SENTENCE_WORDS = 40
 
 _WORD = re.compile(r"\S{1,40}")
-_NO_STATE = re.compile(r"\b(?:me|ok)(?=\.)")  # sentencex takes them for Maine and Oklahoma, and ends no sentence.
+# sentencex ends no sentence at "me." and "ok.", which it takes for Maine and Oklahoma, nor at "!!! I".
+_MISLEADING = re.compile(r"\b(?:me|ok)(?=\.)|!+(?=!)")
 _PAUSES = {".": 3, "!": 3, "?": 3, ";": 2, ":": 2, "—": 2, ",": 1}
 
 
@@ -43,7 +44,8 @@ def extent(run: Run) -> Range:
 
 def _split(prose: str, paragraph: Range, offset: int) -> Iterator[Sentence]:
     unwrapped = paragraph.of(prose).replace("\n", " ")
-    ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", _NO_STATE.sub("it", unwrapped))]
+    plain = _MISLEADING.sub(lambda found: "z" * len(found[0]), unwrapped)
+    ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", plain)]
     for start, end in pairwise([0, *ends[:-1], len(unwrapped)]):
         words = [Range(*word.span()) for word in _WORD.finditer(unwrapped, start, end)]
         for piece in _quotable(unwrapped, words):

@@ -36,7 +36,9 @@ class Calibration(BaseModel, frozen=True):
         return sorted(rated, key=lambda pair: -pair[1])
 
     def shown(self, rated: Rated) -> Rated:
-        return [(each, chance) for each, chance in rated if each.sure or chance >= self.thresholds[each.tag]]
+        """Those that are likely enough. Of two habits on much the same words, the surer."""
+        likely = [(each, chance) for each, chance in rated if each.sure or chance >= self.thresholds[each.tag]]
+        return [pair for n, pair in enumerate(likely) if not any(pair[0].repeats(surer) for surer, _ in likely[:n])]
 
     def chance_of_tics(self, rated: Rated, shown: Rated) -> float:
         """That the section has enough tics to sound unreliable. It may be at odds with those that are shown."""

@@ -46,6 +46,11 @@ class Candidate:
     def sure(self) -> bool:
         return self.cue is not None and self.cue.flagged and self.cue.rule.strength is Strength.SURE
 
+    def repeats(self, other: "Candidate") -> bool:
+        shared = min(self.range.end, other.range.end) - max(self.range.start, other.range.start)
+        start, end = hull([self.range, other.range])
+        return isinstance(self.tag, Habit) and isinstance(other.tag, Habit) and shared > 0.7 * (end - start)
+
 
 def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range], scores: Scores) -> list[Candidate]:
     """A rule's phrase is a candidate whatever the model sees, and an innocent one never is."""
