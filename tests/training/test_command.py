@@ -26,7 +26,9 @@ def run_of(name, out, *changes):
 
 @pytest.mark.parametrize("name", bundled())
 def test_every_bundled_recipe_is_listed_and_accepts_the_starter_set(name, tmp_path, capsys):
-    assert run_of(name, tmp_path).splits.test
+    run = run_of(name, tmp_path)
+    assert run.splits.train
+    assert bool(run.splits.test) == (run.recipe.data.test_share > 0)
     assert main(["recipes"]) == 0
     assert name in capsys.readouterr().out
 
