@@ -174,3 +174,19 @@ def test_an_adapter_is_applied_to_its_base_and_prompted_as_its_manifest_says(wei
     assert chance != pytest.approx(base, abs=1e-2)
     assert report.findings == engine.analyze(STORY).findings
     assert {notice.code for notice in report.notices} == {"builtin_findings", "builtin_verdict"}
+
+
+def test_the_shipped_adapter_runs_by_its_name_and_tells_a_rant_from_a_calm_note():
+    rant = (
+        "I HATE them all. I cannot stop shaking, I have not slept for days, and I could scream the walls down. "
+        "They are all against me, every one, and I will never, ever forgive them!"
+    )
+    calm = (
+        "I took the early train to Leeds on Monday, and spent the day at the library. "
+        "We had soup for lunch, and I was home in time to water the garden."
+    )
+    with closing(LLMEngine("transformers", open_transformers("telltale-lora"))) as engine:
+        reports = [engine.analyze(text) for text in (rant, calm)]
+    assert [each.verdicts[Form.INTER_TEXTUAL].label for each in reports] == ["madman", "none"]
+    assert reports[0].backend.model == "telltale-lora"
+    assert "no_manifest" not in {notice.code for notice in reports[0].notices}
