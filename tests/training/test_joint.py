@@ -21,7 +21,7 @@ PROMPTS = joint_prompts(PASSAGES, list(Form))
 class Pupil:
     """A model that has learnt its demonstrations by heart, and has no answer to anything else."""
 
-    name, context_size, concurrency, batch_size = "pupil", 32_000, 1, 1
+    name, context_size, concurrency, batch_size, manifest = "pupil", 32_000, 1, 1, None
 
     def __init__(self, demonstrations):
         self._answers = {(shown.prompt, shown.lead): shown.answer for shown in demonstrations}
@@ -41,7 +41,8 @@ class Pupil:
 
 @pytest.mark.parametrize("passage", PASSAGES[::9], ids=lambda passage: passage.id)
 def test_a_model_that_learns_its_demonstrations_makes_the_editor_show_the_annotations(passage, engine):
-    report = LLMEngine("pupil", Pupil(joint_demonstrations(PROMPTS, passage)), builtin=engine).analyze(passage.text)
+    pupil = Pupil(joint_demonstrations(PROMPTS, passage))
+    report = LLMEngine("pupil", pupil, builtin=engine, alone=True).analyze(passage.text)
     found = [(finding.tic, Range(finding.start, finding.end)) for finding in report.findings]
     assert len(found) == len(passage.tics)
     assert all(any(tic is other and span.overlaps(place) for other, place in found) for tic, span in passage.tics)
