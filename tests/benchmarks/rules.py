@@ -56,7 +56,7 @@ def main():
         ours += [1000 * seconds(cues, text) for _ in range(RUNS)]
         theirs += ask_peer(text, [])["times"] if has_peer else []
     show("Rules, 5,000 words", f"{median(ours):.1f} ms", "under 25")
-    ruled = [[cue.range for cue in cues(each.text) if cue.rule.tic is Tic.HEDGING] for each in passages]
+    ruled = [[cue.range for cue in cues(each.text) if cue.rule.mark is Tic.HEDGING] for each in passages]
     full = [[(f.start, f.end) for f in analyze(each.text).findings if f.tic is Tic.HEDGING] for each in passages]
     show(f"Hedging F1 on {labelled().name}: rules alone", hedging_f1(ruled, passages))
     show("Hedging F1: rules and model", hedging_f1(full, passages))
