@@ -64,6 +64,7 @@ def test_each_recast_does_what_its_example_says(name, marked, result):
             "The one pupil we lost, Ann, left.",
         ),
         (Tic.HEDGING, "[I guess] I have long been interested in maps.", "I have long been interested in maps."),
+        (Tic.DEFENSIVE_TONE, "[For the record, I had a ticket]. Refund me.", "I had a ticket. Refund me."),
         (Habit.OVERSTATEMENT, "We waited [TWO HOURS!!!]", "We waited two hours."),
         (Habit.OVERSTATEMENT, "The [ATM ATE] my card.", "The ATM ate my card."),
         (Habit.OVERSTATEMENT, "The soup was cold. [My life is ruined].", "The soup was cold."),

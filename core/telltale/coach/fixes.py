@@ -13,7 +13,7 @@ from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range, first_overlap, hull, merged
 
 _DISCLOSURES = (Tic.ADMISSION_OF_FAULT, Tic.SELECTIVE_MEMORY, Tic.INCONSISTENCY)
-_HEAT = (Habit.INSULT, Habit.OVERSTATEMENT)
+_HEAT = (Habit.INSULT, Habit.OVERSTATEMENT, Tic.DEFENSIVE_TONE)
 _FACT = re.compile(r"\d|\b[A-Z]{2,}\b|\bnever\b")
 """A shouted fact is still a fact, and an absolute may be true."""
 _CALLED = re.compile(
