@@ -223,9 +223,10 @@ class Report:
         habits = merged(Range(each.start, each.end) for each in self.habits if not each.praise)
 
         def is_covered(finding: Finding) -> bool:
+            span = Range(finding.start, finding.end)
             return not finding.related and any(
-                2 * (min(end, finding.end) - max(start, finding.start)) > max(end - start, finding.end - finding.start)
-                for start, end in overlapping(habits, Range(finding.start, finding.end))
+                2 * habit.common(span) > max(habit.end - habit.start, span.end - span.start)
+                for habit in overlapping(habits, span)
             )
 
         return sorted([*filterfalse(is_covered, self.findings), *self.habits], key=lambda mark: (mark.start, mark.end))

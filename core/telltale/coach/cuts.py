@@ -142,12 +142,9 @@ class Cutter:
             if self._stands_alone(rest) and _CLAUSE_START.match(rest) and not self._leans_on(opening, found.end()):
                 yield opening, opening_cut(prose, *opening)
         for found in reversed(list(_BEFORE_CLOSING.finditer(prose, sentence.start, stop))):
-            is_needed = _VERB.match(prose, found.end()) or self._leans_on(Range(found.start(), stop), sentence.end + 1)
-            if (
-                found.start() <= mark.start
-                and self._stands_alone(prose[sentence.start : found.start()])
-                and not is_needed
-            ):
+            if found.start() > mark.start or not self._stands_alone(prose[sentence.start : found.start()]):
+                continue
+            if not (_VERB.match(prose, found.end()) or self._leans_on(Range(found.start(), stop), sentence.end + 1)):
                 asks = _QUESTION.match(prose, sentence.start) and "?" in prose[stop : sentence.end]
                 ending = "" if asks or prose[stop : sentence.end] in (".", "") else "."
                 yield Range(found.start(), sentence.end), Fix(found.start(), sentence.end if ending else stop, ending)

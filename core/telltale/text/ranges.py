@@ -20,6 +20,10 @@ class Range(NamedTuple):
     def overlaps(self, other: "Range") -> bool:
         return self.start < other.end and other.start < self.end
 
+    def common(self, other: "Range") -> int:
+        """How many code points the two share. It is negative for two that lie apart."""
+        return min(self.end, other.end) - max(self.start, other.start)
+
     def contains(self, other: "Range") -> bool:
         return self.start <= other.start and other.end <= self.end
 

@@ -47,9 +47,10 @@ class Candidate:
         return self.cue is not None and self.cue.flagged and self.cue.rule.strength is Strength.SURE
 
     def repeats(self, other: "Candidate") -> bool:
-        shared = min(self.range.end, other.range.end) - max(self.range.start, other.range.start)
+        if not (isinstance(self.tag, Habit) and isinstance(other.tag, Habit)):
+            return False
         start, end = hull([self.range, other.range])
-        return isinstance(self.tag, Habit) and isinstance(other.tag, Habit) and shared > 0.7 * (end - start)
+        return self.range.common(other.range) > 0.7 * (end - start)
 
 
 def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range], scores: Scores) -> list[Candidate]:
@@ -110,9 +111,7 @@ def _rank(cue: Cue) -> tuple[bool, bool]:
 def _is_muted(span: Range, muted: Sequence[Range]) -> bool:
     """A clause of the narrator's may hold a few quoted words."""
     speech = first_overlap(muted, span)
-    return (
-        speech is not None and 2 * (min(speech.end, span.end) - max(speech.start, span.start)) > span.end - span.start
-    )
+    return speech is not None and 2 * speech.common(span) > span.end - span.start
 
 
 def _spans(tag: str, prose: str, scores: Scores) -> Iterator[Range]:

@@ -8,7 +8,6 @@ from typing import Self
 
 import numpy as np
 
-import telltale_resources
 from telltale.coach.detection import Detection
 from telltale.engines.builtin.calibration import Calibration
 from telltale.engines.builtin.candidates import Candidate, find_candidates, praise, spare_words
@@ -22,8 +21,9 @@ from telltale.rules import matcher
 from telltale.taxonomy import MODELLED_FORMS, Form, Habit, Kind, Label, Tic
 from telltale.text.parsed import NOT_ENGLISH, Section
 from telltale.text.ranges import Range
+from telltale_resources import FOLDER
 
-SHIPPED_MODEL = Path(telltale_resources.__file__).parent / "model"
+SHIPPED_MODEL = FOLDER / "model"
 
 _REMEMBERED_SECTIONS = 1024  # About 700,000 words.
 _SHARE_OF_BEST_EVIDENCE = 0.5
