@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from telltale.facts.terms import NAME, Term, stems
+from telltale.facts.terms import NAME, Term, shared, stems
 from telltale.facts.vocabulary import vague_stems, word_list
 
 _NEAR = 3
@@ -70,7 +70,7 @@ def context(sentence: Sequence[Term], focus: int) -> Context:
 
 
 def signs(found: Sequence[Term]) -> frozenset[str]:
-    return frozenset(filter(None, (word_list("signs").get(each.tag) for each in found)))
+    return shared(frozenset(filter(None, (word_list("signs").get(each.tag) for each in found))))
 
 
 def ends_clause(term: Term) -> bool:
@@ -82,7 +82,7 @@ def _continues(term: Term) -> bool:
 
 
 def _telling(found: Sequence[Term]) -> frozenset[str]:
-    return frozenset(each for term in found for each in term.stems) - vague_stems()
+    return shared(frozenset(each for term in found for each in term.stems) - vague_stems())
 
 
 def _noun_phrase(following: Sequence[Term]) -> list[Term]:

@@ -10,8 +10,9 @@ from telltale.facts.changes import is_explained
 from telltale.facts.checks import CHECKS
 from telltale.facts.checks.outcome import Doubt, Outcome
 from telltale.facts.ledger import Entry, Page
-from telltale.facts.lookup import Comparison, Index, Placed, position
+from telltale.facts.lookup import Comparison, Index, Placed, Seeker, position
 from telltale.facts.scorer import score
+from telltale.facts.searches import Searches
 from telltale.facts.vocabulary import table
 from telltale.text.ranges import Range
 
@@ -51,11 +52,20 @@ class _Judged(NamedTuple):
 
 def find_contradictions(pages: Mapping[int, Page]) -> list[Contradiction]:
     """Among one narrator's pages, by the numbers of their sections. No two have a sentence in common."""
-    index = Index(pages)
-    found = list(filter(None, (_typed(rule, seeker, index) for rule, seeker in index.seekers if not rule.scored)))
+    searched = _SEARCHES.of(pages)
+    found = [each for each in searched.values() if isinstance(each, Contradiction)]
+    judged = [(*seeker, tried) for seeker, tried in searched.items() if isinstance(tried, list)]
     settled = {each.halves for each in found if not each.doubt}  # A typed rule gives the plainer reason.
-    found += [each for each in _scored(index) if each.halves not in settled]
+    found += [each for each in _scored(judged) if each.halves not in settled]
     return list(_distinct(sorted(found, key=lambda each: (bool(each.doubt), -each.rank))))
+
+
+def _search(seekers: Sequence[Seeker], index: Index) -> Iterator[Contradiction | list[_Judged] | None]:
+    for rule, seeker in seekers:
+        yield _judged(rule, seeker, index) if rule.scored else _typed(rule, seeker, index)
+
+
+_SEARCHES = Searches(_search)
 
 
 def _typed(rule: Comparison, seeker: Placed, index: Index) -> Contradiction | None:
@@ -80,13 +90,7 @@ def _typed(rule: Comparison, seeker: Placed, index: Index) -> Contradiction | No
     return _contradiction(rule, seeker, other, outcome, doubt, 1 + shared(other))
 
 
-def _scored(index: Index) -> Iterator[Contradiction]:
-    hopeful = index.hopeful(_matters)
-    judged = [
-        (rule, seeker, tried)
-        for rule, seeker in index.seekers
-        if rule.scored and seeker in hopeful and (tried := _judged(rule, seeker, index))
-    ]
+def _scored(judged: Sequence[tuple[Comparison, Placed, list[_Judged]]]) -> Iterator[Contradiction]:
     # Figures that add up with others near them are accounted for.
     reckoned = {
         (each.section, each.locate(term.range).start)
@@ -108,19 +112,14 @@ def _scored(index: Index) -> Iterator[Contradiction]:
 
 
 def _judged(rule: Comparison, seeker: Placed, index: Index) -> list[_Judged]:
-    return [
+    """A mere agreement counts only against a conflict of the same seeker, while arithmetic counts for others too."""
+    tried = [
         _Judged(found[0] - cost, other, found[1])
         for other, cost in index.suspects(rule, seeker).items()
         if (found := _weighed(rule.check, seeker.entry, other.entry))
     ]
-
-
-def _matters(check: str, entry: Entry, other: Entry, cost: float) -> bool:
-    """A mere agreement counts only against a conflict of the same seeker, while arithmetic counts for others too."""
-    if not (found := _weighed(check, entry, other)):
-        return False
-    weight, outcome = found
-    return bool(outcome.terms) if outcome.agrees else weight - cost >= _WORTH_ASKING
+    matters = any(each.outcome.terms if each.outcome.agrees else each.score >= _WORTH_ASKING for each in tried)
+    return tried if matters else []
 
 
 @lru_cache(50_000)  # After an edit, only the pairs with an entry in the edited sentence are new.

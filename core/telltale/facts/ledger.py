@@ -18,7 +18,7 @@ from telltale.report import Fact
 from telltale.text.parsed import NOT_ENGLISH, Section
 from telltale.text.ranges import Range, overlapping
 
-REMEMBERED_SECTIONS = 1024
+_REMEMBERED_SECTIONS = 1024
 _REMEMBERED_SENTENCES = 16_384
 _PHRASE_TERMS = 7
 _DEEDS = ("{we} <subject: _+>", "({my} | the) {word}? <subject: {amenities}> !({word})")
@@ -90,12 +90,6 @@ class Entry:
     def readings(self) -> set[str]:
         return self.setting.readings.get(self.values[0].range, set())
 
-    @cached_property
-    def keys(self) -> Sequence[str]:
-        """Its subjects. One that says no more than "a number" is also filed with each word near the value."""
-        words = sorted(self.context.near) if self.topic in word_list("loose") else ()
-        return [*self.subjects, *(f"{subject} {word}" for subject in self.subjects for word in words)]
-
     def may_share_owner(self, other: "Entry") -> bool:
         return not (self.owner and other.owner) or self.owner == other.owner
 
@@ -143,7 +137,7 @@ class _Stated(NamedTuple):
     names_change: bool
 
 
-@lru_cache(REMEMBERED_SECTIONS)
+@lru_cache(_REMEMBERED_SECTIONS)
 def read_page(section: Section) -> Page:
     read: list[tuple[int, _Stated]] = []
     changed, end = False, 0

@@ -2,16 +2,16 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, starmap
 from math import inf, log
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from telltale.facts.ledger import REMEMBERED_SECTIONS, Entry, Page
-from telltale.facts.vocabulary import table
+from telltale.facts.ledger import Entry, Page
+from telltale.facts.vocabulary import table, word_list
 from telltale.text.ranges import Range
 
 _NEAREST = 16
@@ -21,10 +21,11 @@ _FEW = 6
 """A word or a kind of value that occurs more often than this in a text says less of what two entries share."""
 _CROWD = 45
 """One that occurs this often is not looked up."""
-_REMEMBERED_KEYS = 16_384
+_BLANK = Page((), (), (), ())
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Comparison:
     """A rule of `rules.toml`."""
 
     name: str
@@ -39,6 +40,9 @@ class Comparison(NamedTuple):
     always: bool = False
     most_rivals: int = 1
     scored: bool = False
+
+    def starts_from(self, placed: "Placed") -> bool:
+        return placed.entry.known or self.always or self.scored
 
 
 class Placed(NamedTuple):
@@ -57,8 +61,9 @@ class Placed(NamedTuple):
 
 
 position = itemgetter(0, 1)
-_Key = tuple[str, str]
-"""A topic, and what an entry on it is filed under."""
+Seeker = tuple[Comparison, Placed]
+_Key = tuple[str, str, str]
+"""A topic, the kind of value where a word near it is filed, and that word or else the subject."""
 
 
 @cache
@@ -70,47 +75,52 @@ def comparisons() -> list[Comparison]:
     return [comparison(*each) for each in table("rules")["rules"].items()]
 
 
-@dataclass(frozen=True, eq=False)
-class _Share:
-    """A page's share of the index. An edit leaves most of them as they were."""
-
-    seekers: Sequence[tuple[Comparison, Placed]]
-    wanted: Mapping[_Key, Sequence[tuple[Comparison, Placed]]]
-    """The seekers, by what they look up."""
-    filed: Mapping[_Key, Sequence[Placed]]
-    keys: frozenset[_Key]
-    """Of both."""
-
-
-_Test = Callable[[str, Entry, Entry, float], bool]
-"""Of a check, a seeker, a suspect, and what that suspect loses."""
+@cache
+def _rules(side: Literal["topic", "against"], topic: str) -> list[Comparison]:
+    return [each for each in comparisons() if getattr(each, side) == topic]
 
 
 class Index:
     """Of one narrator's pages, by the numbers of their sections."""
 
     def __init__(self, pages: Mapping[int, Page]) -> None:
-        shares = list(starmap(_share, pages.items()))
-        self.seekers = list(chain.from_iterable(each.seekers for each in shares))
-        """Each rule with each entry that it starts from."""
-        self._uses = Counter(chain.from_iterable(page.stems for page in pages.values()))
-        self._holders: dict[_Key, list[_Share]] = defaultdict(list)
-        wanted = set[_Key]().union(*(each.wanted for each in shares))
-        wanted &= set[_Key]().union(*(each.filed for each in shares))
-        for share in shares:
-            for key in share.keys & wanted:
-                self._holders[key].append(share)
+        self.pages: Mapping[int, Page] = {}
+        self._seekers: dict[int, list[Seeker]] = {}
+        self._filed: dict[_Key, list[Placed]] = {}
+        self._uses: Counter[str] = Counter()
+        self.update(pages)
 
-    def hopeful(self, test: _Test) -> set[Placed]:
-        """The seekers that have a suspect which passes the test. Only the keys of an edited page are tried again."""
-        found = (_hopeful(key, self._used(key), test, *shares) for key, shares in self._holders.items())
-        return set(chain.from_iterable(found))
+    @property
+    def seekers(self) -> list[Seeker]:
+        """Each rule with each entry that it starts from."""
+        return list(chain.from_iterable(map(self._seekers.__getitem__, self.pages)))
+
+    def update(self, pages: Mapping[int, Page]) -> set[Seeker]:
+        """Hold these pages instead. Returns the seekers that are new, or that may now find something else."""
+        sections = sorted({section for section, _ in self.pages.items() ^ pages.items()})
+        uses = Counter(each for section in sections for each in pages.get(section, _BLANK).stems)
+        uses.subtract(Counter(each for section in sections for each in self.pages.get(section, _BLANK).stems))
+        recounted = {word: change for word, change in uses.items() if change}
+        crowds = {key: self._crowd(key) for key in self._filed if key[2] in recounted}
+        new: set[Seeker] = set()
+        for section in sections:
+            before, after = (_by_key(section, each.get(section, _BLANK)) for each in (self.pages, pages))
+            for key in before.keys() | after.keys():
+                if before.get(key) != after.get(key):
+                    crowds.setdefault(key, self._crowd(key))
+                    self._refile(key, section, after.get(key, ()))
+            seekers = _seekers(section, pages.get(section, _BLANK))
+            new |= set(seekers).difference(self._seekers.get(section, ()))
+            self._seekers[section] = seekers
+        self._uses.update(recounted)
+        self.pages = pages
+        return new.union(*starmap(self._affected, crowds.items()))
 
     def neighbours(self, rule: Comparison, seeker: Placed) -> Iterator[Placed]:
         """The entries on the same subject, the nearest first."""
         bound = (seeker.section, seeker.start if rule.topic == rule.against else seeker.sentence.end)
         for subject in seeker.entry.subjects:
-            filed = self._filed((rule.against, subject))
+            filed = self._filed.get((rule.against, "", subject), ())
             place = bisect_left(filed, bound, key=position)
             yield from reversed(filed[max(place - _NEAREST, 0) : place])
             yield from filed[place : place + _NEAREST * rule.ahead]
@@ -118,64 +128,52 @@ class Index:
     def suspects(self, rule: Comparison, seeker: Placed) -> dict[Placed, float]:
         """The entries for the scorer, each with what it loses if all that it shares is common in this text."""
         costs: dict[Placed, float] = {}
-        for key in ((rule.against, each) for each in seeker.entry.keys):
-            filed = self._filed(key)
-            if (cost := _cost(filed, self._used(key))) is not None:
-                for other in _reached(rule, seeker, filed):
+        for key in _keys(rule.against, seeker.entry):
+            if (filed := self._filed.get(key)) and (crowd := self._crowd(key)) < _CROWD:
+                cost = log(crowd / _FEW)
+                for other in filed if rule.ahead else filed[: bisect_left(filed, position(seeker), key=position)]:
                     costs[other] = min(cost, costs.get(other, inf))
         return costs
 
-    def _filed(self, key: _Key) -> Sequence[Placed]:
-        return _filed(key, *self._holders.get(key, ()))
+    def _refile(self, key: _Key, section: int, entries: Sequence[Placed]) -> None:
+        filed = self._filed.setdefault(key, [])
+        filed[bisect_left(filed, (section,)) : bisect_left(filed, (section + 1,))] = entries
+        if not filed:
+            del self._filed[key]
 
-    def _used(self, key: _Key) -> int:
-        return self._uses.get(key[1].rpartition(" ")[2], 0)
+    def _crowd(self, key: _Key) -> int:
+        return min(max(len(self._filed.get(key, ())), self._uses.get(key[2], 0), _FEW), _CROWD)
 
-
-def _cost(filed: Sequence[Placed], used: int) -> float | None:
-    crowd = max(len(filed), used)
-    return None if crowd >= _CROWD else log(crowd / _FEW) if crowd > _FEW else 0
-
-
-def _reached(rule: Comparison, seeker: Placed, filed: Sequence[Placed]) -> Sequence[Placed]:
-    return filed if rule.ahead else filed[: bisect_left(filed, position(seeker), key=position)]
-
-
-@lru_cache(_REMEMBERED_KEYS)
-def _filed(key: _Key, *shares: _Share) -> Sequence[Placed]:
-    return [each for share in shares for each in share.filed.get(key, ())]
+    def _affected(self, key: _Key, crowd: int) -> Iterator[Seeker]:
+        """Those that look up a key, which had this crowd before it changed."""
+        is_crowded = crowd == self._crowd(key) == _CROWD
+        for rule in _rules("against", key[0]):
+            if not (rule.scored and is_crowded):
+                filed = self._filed.get((rule.topic, *key[1:]), ())
+                yield from ((rule, each) for each in filed if rule.starts_from(each))
 
 
-@lru_cache(_REMEMBERED_KEYS)
-def _hopeful(key: _Key, used: int, test: _Test, *shares: _Share) -> Sequence[Placed]:
-    if (cost := _cost(filed := _filed(key, *shares), used)) is None:
-        return ()
+def _placed(section: int, entries: Iterable[tuple[int, Entry]]) -> list[Placed]:
+    return [Placed(section, at + entry.values[0].range.start, entry) for at, entry in entries]
+
+
+def _seekers(section: int, page: Page) -> list[Seeker]:
+    entries = _placed(section, page.entries)
+    return [(rule, each) for each in entries for rule in _rules("topic", each.entry.topic) if rule.starts_from(each)]
+
+
+def _by_key(section: int, page: Page) -> dict[_Key, list[Placed]]:
+    filed = defaultdict(list)
+    for each in _placed(section, chain(page.deeds, page.entries)):
+        for key in _keys(each.entry.topic, each.entry):
+            filed[key].append(each)
+    return filed
+
+
+def _keys(topic: str, entry: Entry) -> list[_Key]:
+    """Its subjects. One that says no more than "a number" is also filed with each word near the value."""
+    words = sorted(entry.context.near) if entry.topic in word_list("loose") else ()
     return [
-        seeker
-        for share in shares
-        for rule, seeker in share.wanted.get(key, ())
-        if rule.scored
-        if any(test(rule.check, seeker.entry, each.entry, cost) for each in _reached(rule, seeker, filed))
+        *((topic, "", subject) for subject in entry.subjects),
+        *((topic, subject, word) for subject in entry.subjects for word in words),
     ]
-
-
-@lru_cache(REMEMBERED_SECTIONS)
-def _share(section: int, page: Page) -> _Share:
-    def placed(at: int, entry: Entry) -> Placed:
-        return Placed(section, at + entry.values[0].range.start, entry)
-
-    entries = list(starmap(placed, page.entries))
-    seekers = [
-        (rule, each)
-        for each in entries
-        for rule in comparisons()
-        if rule.topic == each.entry.topic and (each.entry.known or rule.always or rule.scored)
-    ]
-    wanted, filed = defaultdict(list), defaultdict(list)
-    for rule, seeker in seekers:
-        for key in seeker.entry.keys:
-            wanted[rule.against, key].append((rule, seeker))
-    for each in (*starmap(placed, page.deeds), *entries):
-        for key in each.entry.keys:
-            filed[each.entry.topic, key].append(each)
-    return _Share(seekers, dict(wanted), dict(filed), frozenset({*wanted, *filed}))

@@ -1,9 +1,10 @@
 """A sentence as patterns see it: words in one spelling, and one term for each quantity and each name."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from telltale.facts.quantities import Quantity, quantities
 from telltale.facts.vocabulary import stem, word_list
@@ -11,6 +12,10 @@ from telltale.text.ranges import Range
 from telltale.text.words import words
 
 NAME = "NAME"
+Value = TypeVar("Value", bound=Hashable)
+
+shared: Callable[[Value], Value] = lru_cache(16_384)(lambda value: value)
+"""One object for equal values. A novel's ledger has the same few stems and ranges many thousand times over."""
 
 
 class Term(NamedTuple):
@@ -29,7 +34,7 @@ class Term(NamedTuple):
 
 
 def stems(found: Iterable[Term]) -> frozenset[str]:
-    return frozenset(each for term in found for each in term.stems)
+    return shared(frozenset(each for term in found for each in term.stems))
 
 
 def terms(prose: str, others: Sequence[Range]) -> list[Term]:
@@ -50,14 +55,14 @@ def _words(prose: str) -> Iterator[Term]:
     small, titles = word_list("small"), word_list("titles")
     previous = ""
     for word, start, end in zip(*words(prose), strict=True):
-        span, bare = Range(start, end), word.removesuffix("'s")
+        span, bare = shared(Range(start, end)), word.removesuffix("'s")
         written = span.of(prose)
         is_joint = word == "-" and prose[start - 1 : end + 1].replace("-", "", 1).isalnum()
         if written.lower() == "its":  # It comes spelled out as "it is", the slip that tic rules allow for.
             yield from [Term("its", span, written)] * (word == "it")
         elif not (is_joint or (word == "." and previous in titles)):
             has_stem = bare[0].isalpha() and bare not in small
-            yield Term(bare, span, written.removesuffix("'s"), (stem(bare),) if has_stem else ())
+            yield Term(bare, span, shared(written.removesuffix("'s")), shared((stem(bare),)) if has_stem else ())
         if bare != word:
             yield Term("'s", span, "")
         previous = word
