@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from telltale.facts.ledger import read_page
-from telltale.facts.lookup import Index
+from telltale.facts.lookup import position
 from telltale.facts.searches import Searches
 from telltale.text.parsed import Section
 
@@ -17,38 +17,54 @@ SENTENCES = (
     "We had 3 cats and 4 dogs. " * 11,
     "It rained. ",
 )
-sections = st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=4).map("".join)
-edits = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 1), st.lists(sections, max_size=2)), max_size=5)
+sections = st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=4)
+edits = st.lists(st.tuples(*[st.integers(0, 3)] * 3, st.just([]) | sections, st.booleans()), max_size=5)
 
 
 def pages(texts):
-    return {number: read_page(Section(text, text, (), (), ())) for number, text in enumerate(texts)}
+    return {number: read_page(Section(text, text, (), (), ())) for number, text in enumerate(map("".join, texts))}
 
 
 def look_up(seekers, index):
     for rule, seeker in seekers:
-        yield list(index.suspects(rule, seeker).items() if rule.scored else index.neighbours(rule, seeker))
+        yield index.suspects(rule, seeker) if rule.scored else dict.fromkeys(index.neighbours(rule, seeker))
 
 
-@settings(max_examples=60, deadline=None)
-@given(st.lists(sections, min_size=5, max_size=7), edits)
+def found(searches, texts):
+    with searches.of(pages(texts)) as searched:
+        return [
+            (
+                rule.name,
+                position(seeker),
+                seeker.entry,
+                [(position(each), each.entry, cost) for each, cost in met.items()],
+            )
+            for (rule, seeker), met in searched.items()
+        ]
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.lists(sections, min_size=1, max_size=4), edits)
 def test_after_any_edits_each_seeker_finds_what_it_would_in_a_new_index(texts, edits):
     searches = Searches(look_up)
-    searches.of(pages(texts))
-    for place, removed, added in edits:
-        texts[place : place + removed] = added
-        fresh = Index(pages(texts))
-        expected = zip(fresh.seekers, look_up(fresh.seekers, fresh), strict=True)
-        assert list(searches.of(pages(texts)).items()) == [each for each in expected if each[1]]
+    found(searches, texts)
+    for section, place, removed, typed, is_new in edits:
+        section %= len(texts)
+        if is_new:
+            texts.insert(section, [])
+        texts[section][place : place + removed] = typed
+        texts = list(filter(None, texts)) or [[]]
+        assert found(searches, texts) == found(Searches(look_up), texts)
 
 
-def test_an_edit_repeats_no_search_on_another_subject_even_after_a_short_text_was_read():
+def test_an_edit_repeats_no_search_on_another_subject_even_after_short_texts_were_read():
     searched = []
     searches = Searches(lambda seekers, index: searched.extend(seekers) or look_up(seekers, index))
-    texts = [SENTENCES[1], "It rained. ", "It snowed. ", "I never saw the boxes. "]
-    searches.of(pages(texts))
+    texts = [[SENTENCES[0], SENTENCES[1]], *(["It rained. "] * number for number in range(1, 6)), [SENTENCES[4]]]
+    found(searches, texts)
     for number in range(10):
-        searches.of(pages([f"I have {number} cats."]))
+        found(searches, [[f"I have {number} cats."]])
     searched.clear()
-    searches.of(pages([texts[0], "I saw the boxes. ", *texts[2:]]))
-    assert {seeker.section for _, seeker in searched} == {3}
+    texts[0].insert(0, SENTENCES[5])
+    found(searches, texts)
+    assert {seeker.section for _, seeker in searched} == {6}

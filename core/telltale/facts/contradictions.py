@@ -44,6 +44,13 @@ class Contradiction:
     """The higher, the likelier: its score, or if patterns tie it together, one more than the words that it shares."""
 
 
+class _Conflict(NamedTuple):
+    other: Placed
+    outcome: Outcome
+    doubt: Doubt | None
+    rank: float
+
+
 class _Judged(NamedTuple):
     score: float
     other: Placed
@@ -52,15 +59,15 @@ class _Judged(NamedTuple):
 
 def find_contradictions(pages: Mapping[int, Page]) -> list[Contradiction]:
     """Among one narrator's pages, by the numbers of their sections. No two have a sentence in common."""
-    searched = _SEARCHES.of(pages)
-    found = [each for each in searched.values() if isinstance(each, Contradiction)]
-    judged = [(*seeker, tried) for seeker, tried in searched.items() if isinstance(tried, list)]
-    settled = {each.halves for each in found if not each.doubt}  # A typed rule gives the plainer reason.
-    found += [each for each in _scored(judged) if each.halves not in settled]
+    with _SEARCHES.of(pages) as searched:
+        found = [_contradiction(*seeker, each) for seeker, each in searched.items() if isinstance(each, _Conflict)]
+        judged = [(*seeker, tried) for seeker, tried in searched.items() if isinstance(tried, list)]
+        settled = {each.halves for each in found if not each.doubt}  # A typed rule gives the plainer reason.
+        found += [each for each in _scored(judged) if each.halves not in settled]
     return list(_distinct(sorted(found, key=lambda each: (bool(each.doubt), -each.rank))))
 
 
-def _search(seekers: Sequence[Seeker], index: Index) -> Iterator[Contradiction | list[_Judged] | None]:
+def _search(seekers: Sequence[Seeker], index: Index) -> Iterator[_Conflict | list[_Judged] | None]:
     for rule, seeker in seekers:
         yield _judged(rule, seeker, index) if rule.scored else _typed(rule, seeker, index)
 
@@ -68,7 +75,7 @@ def _search(seekers: Sequence[Seeker], index: Index) -> Iterator[Contradiction |
 _SEARCHES = Searches(_search)
 
 
-def _typed(rule: Comparison, seeker: Placed, index: Index) -> Contradiction | None:
+def _typed(rule: Comparison, seeker: Placed, index: Index) -> _Conflict | None:
     entry, check = seeker.entry, CHECKS[rule.check]
     tried = [(other, outcome) for other in index.neighbours(rule, seeker) if (outcome := check(entry, other.entry))]
     if all(outcome.agrees for _, outcome in tried):
@@ -79,7 +86,8 @@ def _typed(rule: Comparison, seeker: Placed, index: Index) -> Contradiction | No
 
     other, outcome = max(tried, key=lambda pair: (not pair[1].agrees, not pair[1].doubt, shared(pair[0])))
     # The writer may have meant any entry that is as much like this one, or that stands near either of the two.
-    rivals = [pair for pair in tried if shared(pair[0]) >= shared(other) or pair[0].section in (seeker[0], other[0])]
+    near = (seeker.section, other.section)
+    rivals = [pair for pair in tried if shared(pair[0]) >= shared(other) or pair[0].section in near]
     if any(each.agrees for _, each in rivals):
         return None
     doubts = {
@@ -87,7 +95,7 @@ def _typed(rule: Comparison, seeker: Placed, index: Index) -> Contradiction | No
         Doubt.RIVALS: len({each.entry.values[0].meaning for each, _ in rivals}) > rule.most_rivals,
     }
     doubt = outcome.doubt or next((each for each, holds in doubts.items() if holds), None)
-    return _contradiction(rule, seeker, other, outcome, doubt, 1 + shared(other))
+    return _Conflict(other, outcome, doubt, 1 + shared(other))
 
 
 def _scored(judged: Sequence[tuple[Comparison, Placed, list[_Judged]]]) -> Iterator[Contradiction]:
@@ -108,7 +116,9 @@ def _scored(judged: Sequence[tuple[Comparison, Placed, list[_Judged]]]) -> Itera
         is_agreed = any(each.outcome.agrees and each.score > best - _MARGIN for each in tried)
         is_reckoned = [position(each) in reckoned for each in (seeker, other)]
         if not is_agreed and not (is_reckoned[0] or (is_reckoned[1] and outcome.terms)):
-            yield _contradiction(rule, seeker, other, outcome, Doubt.LOOSE if best < 0 else outcome.doubt, best)
+            yield _contradiction(
+                rule, seeker, _Conflict(other, outcome, Doubt.LOOSE if best < 0 else outcome.doubt, best)
+            )
 
 
 def _judged(rule: Comparison, seeker: Placed, index: Index) -> list[_Judged]:
@@ -131,9 +141,8 @@ def _weighed(check: str, entry: Entry, other: Entry) -> tuple[float, Outcome] | 
     return (weight, outcome) if outcome.agrees or weight >= _WORTH_ASKING else None
 
 
-def _contradiction(
-    rule: Comparison, seeker: Placed, other: Placed, outcome: Outcome, doubt: Doubt | None, rank: float
-) -> Contradiction:
+def _contradiction(rule: Comparison, seeker: Placed, conflict: _Conflict) -> Contradiction:
+    other, outcome, doubt, rank = conflict
     reason, question = (each.format_map(outcome.figures) for each in (rule.reason, rule.question))
     first, second = sorted((seeker, other), key=position)
     if is_explained(rule.check, tuple(outcome.cues), first.entry, second.entry):

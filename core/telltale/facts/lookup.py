@@ -1,18 +1,18 @@
 """Which entries each rule holds against which: those filed under the same key, however far off they are."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
+from bisect import bisect_left, insort
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, starmap
 from math import inf, log
-from operator import itemgetter
-from typing import Any, Literal, NamedTuple
+from operator import attrgetter, itemgetter
+from typing import Any, Literal
 
 from telltale.facts.ledger import Entry, Page
 from telltale.facts.vocabulary import table, word_list
-from telltale.text.ranges import Range
+from telltale.text.ranges import Range, shared_length
 
 _NEAREST = 16
 """How many entries on a subject a typed rule tries on each side. It keeps the work linear."""
@@ -45,7 +45,10 @@ class Comparison:
         return placed.entry.known or self.always or self.scored
 
 
-class Placed(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Placed:
+    """An entry in its place. Its index moves it when an edit comes before it."""
+
     section: int
     start: int
     """Of its value, in the section."""
@@ -60,7 +63,7 @@ class Placed(NamedTuple):
         return span.shifted(self.start - self.entry.values[0].range.start)
 
 
-position = itemgetter(0, 1)
+position = attrgetter("section", "start")
 Seeker = tuple[Comparison, Placed]
 _Key = tuple[str, str, str]
 """A topic, the kind of value where a word near it is filed, and that word or else the subject."""
@@ -85,6 +88,7 @@ class Index:
 
     def __init__(self, pages: Mapping[int, Page]) -> None:
         self.pages: Mapping[int, Page] = {}
+        self._placed: dict[int, list[Placed]] = {}
         self._seekers: dict[int, list[Seeker]] = {}
         self._filed: dict[_Key, list[Placed]] = {}
         self._uses: Counter[str] = Counter()
@@ -102,19 +106,18 @@ class Index:
         uses.subtract(Counter(each for section in sections for each in self.pages.get(section, _BLANK).stems))
         recounted = {word: change for word, change in uses.items() if change}
         crowds = {key: self._crowd(key) for key in self._filed if key[2] in recounted}
-        new: set[Seeker] = set()
+        new: set[Placed] = set()
         for section in sections:
-            before, after = (_by_key(section, each.get(section, _BLANK)) for each in (self.pages, pages))
-            for key in before.keys() | after.keys():
-                if before.get(key) != after.get(key):
-                    crowds.setdefault(key, self._crowd(key))
-                    self._refile(key, section, after.get(key, ()))
-            seekers = _seekers(section, pages.get(section, _BLANK))
-            new |= set(seekers).difference(self._seekers.get(section, ()))
-            self._seekers[section] = seekers
+            gone, added = self._replace(section, pages.get(section, _BLANK))
+            new.update(added)
+            for change, placed in ((self._unfile, gone), (self._file, added)):
+                for each in placed:
+                    for key in _keys(each.entry.topic, each.entry):
+                        crowds.setdefault(key, self._crowd(key))
+                        change(key, each)
         self._uses.update(recounted)
         self.pages = pages
-        return new.union(*starmap(self._affected, crowds.items()))
+        return set(chain(_seekers(new), *starmap(self._affected, crowds.items())))
 
     def neighbours(self, rule: Comparison, seeker: Placed) -> Iterator[Placed]:
         """The entries on the same subject, the nearest first."""
@@ -135,11 +138,27 @@ class Index:
                     costs[other] = min(cost, costs.get(other, inf))
         return costs
 
-    def _refile(self, key: _Key, section: int, entries: Sequence[Placed]) -> None:
-        filed = self._filed.setdefault(key, [])
-        filed[bisect_left(filed, (section,)) : bisect_left(filed, (section + 1,))] = entries
+    def _file(self, key: _Key, placed: Placed) -> None:
+        insort(self._filed.setdefault(key, []), placed, key=position)
+
+    def _unfile(self, key: _Key, placed: Placed) -> None:
+        filed = self._filed[key]
+        del filed[filed.index(placed, bisect_left(filed, placed.section, key=attrgetter("section")))]
         if not filed:
             del self._filed[key]
+
+    def _replace(self, section: int, page: Page) -> tuple[list[Placed], list[Placed]]:
+        """The entries that a section loses and gains. Those before and after them stay, at their new offsets."""
+        old = self._placed.get(section, [])
+        stated = sorted([*page.entries, *page.deeds], key=itemgetter(0))
+        new = [Placed(section, at + entry.values[0].range.start, entry) for at, entry in stated]
+        before, after = ([each.entry for each in side] for side in (old, new))
+        head = shared_length(before, after)
+        tail = shared_length(before[head:][::-1], after[head:][::-1])
+        for number in (*range(head), *range(-tail, 0)):
+            old[number].start, new[number] = new[number].start, old[number]
+        self._placed[section], self._seekers[section] = new, list(_seekers(new))
+        return old[head : len(old) - tail], new[head : len(new) - tail]
 
     def _crowd(self, key: _Key) -> int:
         return min(max(len(self._filed.get(key, ())), self._uses.get(key[2], 0), _FEW), _CROWD)
@@ -153,21 +172,8 @@ class Index:
                 yield from ((rule, each) for each in filed if rule.starts_from(each))
 
 
-def _placed(section: int, entries: Iterable[tuple[int, Entry]]) -> list[Placed]:
-    return [Placed(section, at + entry.values[0].range.start, entry) for at, entry in entries]
-
-
-def _seekers(section: int, page: Page) -> list[Seeker]:
-    entries = _placed(section, page.entries)
-    return [(rule, each) for each in entries for rule in _rules("topic", each.entry.topic) if rule.starts_from(each)]
-
-
-def _by_key(section: int, page: Page) -> dict[_Key, list[Placed]]:
-    filed = defaultdict(list)
-    for each in _placed(section, chain(page.deeds, page.entries)):
-        for key in _keys(each.entry.topic, each.entry):
-            filed[key].append(each)
-    return filed
+def _seekers(placed: Iterable[Placed]) -> Iterator[Seeker]:
+    return ((rule, each) for each in placed for rule in _rules("topic", each.entry.topic) if rule.starts_from(each))
 
 
 def _keys(topic: str, entry: Entry) -> list[_Key]:
