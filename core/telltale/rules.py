@@ -1,6 +1,7 @@
 """Rules as data, and a matcher that finds all their phrases in one pass. docs/architecture.md has the format."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -9,7 +10,7 @@ from itertools import compress, count, product
 from typing import Any
 
 from telltale.taxonomy import MARK_NAMES, Habit, MarkName, Tic
-from telltale.text.prose import as_prose, paragraphs
+from telltale.text.prose import REMEMBERED_PARAGRAPHS, as_prose, paragraphs
 from telltale.text.ranges import Range
 from telltale.text.words import Words, spellings, words
 from telltale.wording import say
@@ -69,7 +70,7 @@ def own_rule(phrase: str, tic: Tic) -> Rule:
 
 def _expand(phrase: str) -> Iterator[tuple[str, ...]]:
     for choice in product(*map(_options, _CHOICE.split(phrase))):
-        yield tuple(" ".join(choice).split())
+        yield tuple(map(sys.intern, " ".join(choice).split()))  # A few words, in very many phrases.
 
 
 def _options(piece: str) -> list[str]:
@@ -107,10 +108,10 @@ class Cue:
     flagged: bool
 
 
-@dataclass
+@dataclass(slots=True)
 class _Node:
     following: dict[str, "_Node"] = field(default_factory=dict)
-    rules: list[Rule] = field(default_factory=list)
+    rules: tuple[Rule, ...] = ()
 
 
 class Matcher:
@@ -121,21 +122,27 @@ class Matcher:
                 node = self._habits if isinstance(rule.mark, Habit) else self._tics
                 for word in spelling:
                     node = node.following.get(word) or node.following.setdefault(word, _Node())
-                node.rules.append(rule)
+                node.rules += (rule,)
+        self.in_paragraph = lru_cache(REMEMBERED_PARAGRAPHS)(self._in_paragraph)
 
     def cues(self, prose: str) -> list[Cue]:
         """Each paragraph's tics and then its habits. A tic may overlap a habit, but neither overlaps its own kind."""
-        spelled = ((words(paragraph.of(prose)), paragraph.start) for paragraph in paragraphs(prose))
-        return [cue for each in spelled for root in (self._tics, self._habits) for cue in self._scan(root, *each)]
+        found = ((each.start, cue) for each in paragraphs(prose) for cue in self.in_paragraph(each.of(prose)))
+        return [Cue(cue.rule, cue.range.shifted(start), cue.flagged) for start, cue in found]
 
-    def _scan(self, root: _Node, text: Words, offset: int) -> Iterator[Cue]:
+    def _in_paragraph(self, paragraph: str) -> list[Cue]:
+        text = words(paragraph)
+        return [*self._scan(self._tics, text), *self._scan(self._habits, text)]
+
+    def _scan(self, root: _Node, text: Words) -> Iterator[Cue]:
         resume = 0
         for start in compress(count(), map(root.following.__contains__, text.spellings)):
             if text.starts[start] >= resume and (best := self._best(root, text, start)):
                 end, rule, fits = best
                 resume = text.ends[end - 1]
-                found = Range(text.starts[start], resume).shifted(offset)
-                yield Cue(rule, found, flagged=fits and rule.strength is not Strength.INNOCENT)
+                yield Cue(
+                    rule, Range(text.starts[start], resume), flagged=fits and rule.strength is not Strength.INNOCENT
+                )
 
     def _best(self, root: _Node, text: Words, start: int) -> tuple[int, Rule, bool] | None:
         """The longest phrase here that fits its context, or else a sure phrase that its context makes innocent."""

@@ -53,7 +53,9 @@ def main():
     has_peer = bool(shutil.which("npm"))
     ours, theirs = [], []
     for _ in range(TURNS):  # In turns, so that a busy spell of the machine slows both.
-        ours += [1000 * seconds(cues, text) for _ in range(RUNS)]
+        for _ in range(RUNS):
+            matcher().in_paragraph.cache_clear()
+            ours.append(1000 * seconds(cues, text))
         theirs += ask_peer(text, [])["times"] if has_peer else []
     show("Rules, 5,000 words", f"{median(ours):.1f} ms", "under 25")
     ruled = [[cue.range for cue in cues(each.text) if cue.rule.mark is Tic.HEDGING] for each in passages]

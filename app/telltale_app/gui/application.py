@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from telltale.storage import data_folder
+from telltale_app.gui import heap
 from telltale_app.gui.window import MainWindow
 from telltale_resources import FOLDER
 
@@ -19,6 +20,7 @@ def prepare(app: QApplication) -> None:
     sys.setswitchinterval(0.0002)
     # A full collection walks a novel's whole ledger while typing waits. An edit's passing objects must not start one.
     gc.set_threshold(100_000)
+    heap.share_between_threads()
     app.setApplicationName("Telltale")
     app.setDesktopFileName("telltale")
     app.setWindowIcon(QIcon(str(FOLDER / "icons" / "telltale.svg")))

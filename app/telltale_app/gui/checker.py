@@ -112,7 +112,7 @@ class Checker(QObject):
         if self._text.strip():
             self._has_text = True
             if self._share < 1:
-                self._rules_task.start(lambda _: self.live.by_rules(subject), self._take_rules)
+                self._rules_task.start(partial(self.live.by_rules, subject), self._take_rules)
             work = partial(self.live.run, subject)
             self._task.start(work, lambda report: self._take_builtin(Interim(1, report)))
         else:

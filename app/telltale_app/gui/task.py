@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from telltale.backends.protocol import BackendError, stopped
 from telltale.errors import TelltaleError
+from telltale_app.gui import heap
 
 Result = TypeVar("Result")
 Tell = Callable[[Any], None]
@@ -37,9 +38,10 @@ class _Job:
         try:
             self.outcome.set_result(work(self.tell))
         except TelltaleError as error:
-            self.outcome.set_exception(error)
+            self.outcome.set_exception(error.with_traceback(None))  # Its frames would keep the text in memory.
         except Exception as error:
             self.outcome.set_exception(BackendError("unexpected", f"Telltale met a fault of its own: {error!r}"))
+        heap.release_unused()
 
 
 class Task(QObject):

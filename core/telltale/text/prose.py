@@ -28,6 +28,8 @@ class Stretch(NamedTuple):
 HIDDEN = "\u00ad"
 """Stands in the prose for a character that parts no words. It is itself one: the soft hyphen."""
 INVISIBLE = f"{HIDDEN}\u200b\u200c\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2068\u2069\ufeff"
+REMEMBERED_PARAGRAPHS = 256
+"""Enough for the sections that are being edited."""
 
 _SPACES = "\t\v\f\x00\x1c\x1d\x1e\x1f\u00a0\u1680\u2028\u202f\u205f\u3000"
 _MARKS = {

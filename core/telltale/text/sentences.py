@@ -1,13 +1,14 @@
 """Sentences, and the windows of them that a model reads at once."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import sentencex
 
-from telltale.text.prose import paragraphs
+from telltale.text.prose import REMEMBERED_PARAGRAPHS, paragraphs
 from telltale.text.ranges import Range, group, hull
 
 SENTENCE_WORDS = 40
@@ -27,9 +28,10 @@ Run = Sequence[Sentence]
 """Consecutive sentences."""
 
 
-def sentences(prose: str, offset: int = 0) -> list[Sentence]:
+def sentences(prose: str) -> list[Sentence]:
     """The sentences in order. One too long to quote is split at its strongest pauses."""
-    return [sentence for paragraph in paragraphs(prose) for sentence in _split(prose, paragraph, offset)]
+    found = ((each.start, sentence) for each in paragraphs(prose) for sentence in _split(each.of(prose)))
+    return [Sentence(span.shifted(start), words) for start, (span, words) in found]
 
 
 def windows(run: Run, words: int) -> list[Run]:
@@ -42,14 +44,14 @@ def extent(run: Run) -> Range:
     return Range(run[0].range.start, run[-1].range.end)
 
 
-def _split(prose: str, paragraph: Range, offset: int) -> Iterator[Sentence]:
-    unwrapped = paragraph.of(prose).replace("\n", " ")
+@lru_cache(REMEMBERED_PARAGRAPHS)
+def _split(paragraph: str) -> list[Sentence]:
+    unwrapped = paragraph.replace("\n", " ")
     plain = _MISLEADING.sub(lambda found: "z" * len(found[0]), unwrapped)
     ends = [found["end_index"] for found in sentencex.get_sentence_boundaries("en", plain)]
-    for start, end in pairwise([0, *ends[:-1], len(unwrapped)]):
-        words = [Range(*word.span()) for word in _WORD.finditer(unwrapped, start, end)]
-        for piece in _quotable(unwrapped, words):
-            yield Sentence(hull(piece).shifted(offset + paragraph.start), len(piece))
+    bounds = pairwise([0, *ends[:-1], len(unwrapped)])
+    runs = ([Range(*word.span()) for word in _WORD.finditer(unwrapped, *each)] for each in bounds)
+    return [Sentence(hull(piece), len(piece)) for words in runs for piece in _quotable(unwrapped, words)]
 
 
 def _quotable(text: str, words: list[Range]) -> list[list[Range]]:

@@ -54,8 +54,9 @@ class LiveCheck:
             self._engine = self._engine or BuiltinEngine.load()
             return self._engine
 
-    def by_rules(self, subject: Subject) -> Report:
+    def by_rules(self, subject: Subject, tell: Tell) -> Report:
         """What can be marked without waiting for the model."""
+        tell(None)
         return subject.read_by(RulesEngine())
 
     def run(self, subject: Subject, tell: Tell) -> Report:

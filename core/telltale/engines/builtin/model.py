@@ -135,5 +135,6 @@ def _pooled(vectors: Floats, chances: Floats) -> Sequence[float]:
 def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # It would keep a plan for each length of input.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Leave an idle core to the window.
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
