@@ -128,6 +128,14 @@ def test_a_web_page_is_read_as_its_style_sheets_show_it(read):
     assert (document.text, roles(document)) == ("May\n\nMaybe so.\n\nI led.\n\nPerhaps.\n\nMaybe.", STYLED)
 
 
+def test_words_with_no_opacity_or_no_size_are_not_read_unless_they_get_some(read):
+    page = """<style>.fade { opacity: 0; animation: in 1s } .faint { opacity: 0.05; font-size: 0.9em }</style>
+        <p style="opacity:0">Cut.<p class=fade>One.<p class=faint>T<span style="font: 0/0 a">cut</span>wo.
+        <div style="font-size:0px !important">Cut.<b style="font-size:2em">Cut.</b>
+        <span style="font-size:1rem">Three</span> <span style="font: bold 12px Arial">four.</span></div>"""
+    assert read("a.html", page.encode()).text == "One.\n\nTwo.\n\nThree four."
+
+
 @pytest.mark.parametrize("opening", ['<p><font size="{}">', "<div>"])
 def test_tags_left_open_by_the_thousand_lose_no_paragraph(read, opening):
     page = "".join(f"{opening.format(number)}Line {number}" for number in range(2000))
