@@ -137,6 +137,9 @@ def test_memory_does_not_grow_with_the_table(tmp_path):
         [("", "kind", "text"), (0, "text", "One"), (1, "call", "Two")],
         [("", "text"), ("a", "text"), ("b", "Two")],
         [("kind", "text", ""), ("text", "One", "Seen twice."), ("call", "Two", "")],
+        [("text", "", ""), ("text", "new", "sent"), ("Two", "", "")],
+        [("text", "", ""), ("Good soup", "text", ""), ("Cold and late", "call", "")],
+        [("text", "", ""), ("One", "call", ""), ("Two", "text", "")],
     ],
 )
 def test_data_that_holds_the_columns_name_is_no_header(read, rows):

@@ -38,11 +38,20 @@ def find_header(rows: Sequence[Sequence[object]], column: str) -> Header | None:
     if not named:
         return None
     names = max([named[0], *(each for each in named if not any(map(_DATA.fullmatch, each)))], key=_width)
+    if not _heads_the_texts(names, named[0], spelled[spelled.index(names) + 1 :], folded(column)):
+        names = named[0]
     if names.count(folded(column)) > 1:
         raise TelltaleError("ambiguous_column", f"More than one column is named {column!r}. Rename all but one.")
     return Header(
         spelled.index(names), names, names.index(folded(column)), names.index("id") if "id" in names else None
     )
+
+
+def _heads_the_texts(names: list[str], title: list[str], below: Sequence[list[str]], column: str) -> bool:
+    """A header beside unnamed columns looks like a title. A later one must name the id, or a column with more in it."""
+    places = names.index(column), title.index(column)
+    own, other = (sum(len(row[at]) for row in below if at < len(row)) for at in places)
+    return own > other or "id" in names
 
 
 def no_column(column: str, rows: Iterable[Sequence[object]]) -> TelltaleError:
