@@ -63,7 +63,7 @@ def measure(launched, folder):
         "A key in the novel during analysis, 95th percentile", f"{1000 * quantiles(costs, n=20)[-1]:.1f} ms", "under 16"
     )
     analysed()
-    show("Peak memory with the novel analysed", f"{peak_megabytes():.0f} MB", "under 600")
+    show("Peak memory with the novel analysed", f"{peak_megabytes():.0f} MB", "under 450")
     window.editor.document().setModified(False)
     window.close()
 
