@@ -27,20 +27,27 @@ class Searches(Generic[Found]):
     @contextmanager
     def of(self, pages: Mapping[int, Page]) -> Iterator[dict[Seeker, Found]]:
         """The seekers that found something, in the order of the text. After the block, another text may move them."""
-        index, earlier = self._take_nearest(set(pages.values()))
+        index, earlier = self._take_nearest(pages)
         stale = list(index.update(pages))
         latest = earlier | dict(zip(stale, self._search(stale, index), strict=True))
         found = {each: result for each in filter(latest.__contains__, index.seekers) if (result := latest[each])}
         yield found
         with self._lock:
+            # Two threads that read one text at once have made an index each.
+            for twin in [each for each in self._recent if _distance(pages, each[0]) <= _FEW_PAGES]:
+                self._recent.remove(twin)
             self._recent.append((index, found))
 
-    def _take_nearest(self, pages: set[Page]) -> tuple[Index, dict[Seeker, Found]]:
+    def _take_nearest(self, pages: Mapping[int, Page]) -> tuple[Index, dict[Seeker, Found]]:
         """What needs the fewest pages changed. It is taken out, so that no other thread changes it meanwhile."""
         with self._lock:
-            changes = [len(pages ^ set(index.pages.values())) for index, _ in self._recent]
+            changes = [_distance(pages, index) for index, _ in self._recent]
             if min(changes, default=inf) > len(pages) + _FEW_PAGES:
                 return Index({}), {}
             nearest = self._recent[changes.index(min(changes))]
             self._recent.remove(nearest)
             return nearest
+
+
+def _distance(pages: Mapping[int, Page], index: Index) -> int:
+    return len(set(pages.values()) ^ set(index.pages.values()))
