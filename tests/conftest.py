@@ -35,7 +35,7 @@ def timid():
     return (
         "Dear Zoë,\n\n"
         "Sorry to bother you. I just wanted to apply for the post of buyer. I place forty orders a day.\n\n"
-        "I don’t remember the name of my first supplier. I can start in June.\n"
+        "I don’t remember if I ever met our suppliers. I can start in June.\n"
     )
 
 

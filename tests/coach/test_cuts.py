@@ -13,7 +13,7 @@ from telltale.text.parsed import parse
 from telltale.text.ranges import Range
 
 
-def fixed(name, marked, kind=Kind.COVER_LETTER, number=0, praise=False):
+def fixed(name, marked, kind=Kind.COVER_LETTER, number=0, praise=False, spare=False):
     def spans(pattern):
         return [Range(*(len(plain(marked[:edge])) for edge in found.span())) for found in re.finditer(pattern, marked)]
 
@@ -21,7 +21,8 @@ def fixed(name, marked, kind=Kind.COVER_LETTER, number=0, praise=False):
         return re.sub(r"[][<>]", "", words)
 
     marks = [Detection(name, span, 0.9, "model", praise=praise) for span in spans(r"\[.*?\]")]
-    fixes = suggest(parse(plain(marked), kind).sections[0], marks, [], spans("<.*?>"), kind)[number]
+    spare_words = [mark.range for mark in marks if spare]
+    fixes = suggest(parse(plain(marked), kind).sections[0], marks, spare_words, spans("<.*?>"), kind)[number]
     return applied(plain(marked), fixes[:1]) if fixes else None
 
 
@@ -68,6 +69,23 @@ def test_each_recast_does_what_its_example_says(name, marked, result):
         (Habit.OVERSTATEMENT, "We waited [TWO HOURS!!!]", "We waited two hours."),
         (Habit.OVERSTATEMENT, "The [ATM ATE] my card.", "The ATM ate my card."),
         (Habit.OVERSTATEMENT, "The soup was cold. [My life is ruined].", "The soup was cold."),
+        (Habit.INSULT, "The porter is [a toad]. He lost my bag.", "The porter lost my bag."),
+        (Habit.INSULT, "[The guards here are thugs]. They fined me twice.", "The guards here fined me twice."),
+        (Habit.INSULT, "Then [the slug behind the glass] sighed.", "Then the person behind the glass sighed."),
+        (
+            Habit.BLAME,
+            "[I failed the exam because the tutor slept], and I passed it later.",
+            "I failed the exam, and I passed it later.",
+        ),
+        (Habit.MIND_READING, "[He fined me because he hates cyclists].", "He fined me."),
+        (Habit.MIND_READING, "The staff were slow and [couldn't care less].", "The staff were slow."),
+        (
+            Habit.SELF_DEPRECATION,
+            "For ten years I have swept floors, [which is no career].",
+            "For ten years I have swept floors.",
+        ),
+        (Tic.POTENTIAL_DISBELIEF, "[This will sound odd], but she sang at me.", "She sang at me."),
+        (Habit.OVERSTATEMENT, "[OMG the QUEUE] was long.", "OMG the queue was long."),
         (Tic.HEDGING, "I am, on the whole, [I think], proud of it.", "I am, on the whole, proud of it."),
     ],
 )
@@ -81,26 +99,125 @@ def test_a_cut_leaves_whole_sentences(name, marked, result):
         (Habit.SELF_DEPRECATION, "I weld. [By sheer luck <I cut waste by 9%>]."),
         (Habit.APOLOGY, "[Sorry to bother you]."),
         (Habit.BLAME, "I was sacked over the till, but [it was the manager who robbed it]."),
-        (Habit.INSULT, "The porter is [a toad]. He lost my bag."),
+        (Habit.INSULT, "The porter is [a toad]. His trolley hit my shin."),
         (Habit.OVERSTATEMENT, "I wrote in May. [They never, ever replied]."),
         (Tic.DEFENSIVE_TONE, "They fined me. [I had a valid ticket the whole time]."),
         (Tic.ADMISSION_OF_FAULT, "It is a fine shop. [My brother owns it]."),
-        (Tic.SELECTIVE_MEMORY, "I paid. [I forget how much]."),
+        (Tic.SELECTIVE_MEMORY, "I paid £40. [I forget how much exactly]."),
+        (Tic.SELECTIVE_MEMORY, "I left. [I forget whether I paid]."),
         (Tic.HEDGING, "[I think] the regulars liked me."),
-        (Tic.HEDGING, "Waste fell by a third [or something]."),
         (Tic.DIGRESSION, "I teach. [My aunt once kept a goat]. It ate my notes."),
-        (Habit.INSULT, "[The guards here are thugs]. They fined me twice."),
+        (Habit.INSULT, "[The guards here are thugs]. Twice they fined me."),
         (Habit.OVERSTATEMENT, "I paid it back to [QUICK LOANS] in May."),
         (Habit.MINIMISING, "The fee was waived, [unless I have misread it]."),
         (Habit.BLAME, "I teach. I got no rise, because [the head kept it for her niece]. She hates me."),
         (Habit.INSULT, "We left. The owner is [a crook]. Tea was £9. He would not budge."),
-        (Tic.HEDGING, "I had 40 clients, [I think]."),
+        (Tic.HEDGING, "I won 40 cases, [I think]."),
         (Tic.HEDGING, "I weld. [Maybe] my boss did not think me qualified."),
+        (Tic.HEDGING, "[It could be that] I am not what you need."),
+        (Habit.OVERSTATEMENT, "I use R, I drive, and [I can see through walls]."),
+        (Habit.OVERSTATEMENT, "I sent [STOP] twice."),
+        (Habit.INSULT, "The roof leaks. [Send somebody other than that stooge]."),
+        (Habit.SELF_DEPRECATION, "I can lift. [I only ever nursed my aunt]. That was for six years."),
         (Tic.HEDGING, "[I think] my licence is still valid."),
     ],
 )
 def test_no_cut_loses_a_fact_a_disclosure_or_what_the_next_sentence_needs(name, marked):
     assert fixed(name, marked) is None
+
+
+AFTER_AN_OPENING = (
+    "We booked a table for the whole family, and arrived at the time that they had given us on the telephone. "
+    "We sat by the door. "
+)
+
+
+@pytest.mark.parametrize(
+    ("marked", "result"),
+    [
+        ("They fined me. [I have not missed a payment]. Refund it.", None),
+        ("They fined me. [I always paid my bills on time]. Refund it.", None),
+        ("They fined me. [I only checked my rates]. Refund it.", None),
+        ("They fined me. [That is because my hours were cut]. Refund it.", None),
+        ("They fined me. [I am not a liar]. Refund it.", "They fined me. Refund it."),
+        ("They fined me. [I never touched it, ask anyone].", "They fined me. I never touched it."),
+        ("[I am no cheat; that was my first claim in years].", "That was my first claim in years."),
+    ],
+)
+@pytest.mark.parametrize("kind", [Kind.COMPLAINT, Kind.REVIEW, Kind.COVER_LETTER])
+def test_a_protest_goes_and_a_denial_stays_even_if_the_model_finds_it_spare(marked, result, kind):
+    assert fixed(Tic.DEFENSIVE_TONE, marked, kind, spare=True) == result
+
+
+@pytest.mark.parametrize(
+    ("marked", "result"),
+    [
+        ("We saw a nurse, [I forget her name], and went home.", "We saw a nurse, and went home."),
+        ("Our guide, [I forget his name], was kind.", "Our guide was kind."),
+        ("I used one other system [whose name escapes me].", "I used one other system."),
+        ("I rang the shop, [I can't recall which day].", "I rang the shop."),
+        ("I left in 2021 or 2022, [the years run together].", "I left in 2021 or 2022."),
+        ("[I forget the exact price], but it was about £40.", "It was about £40."),
+        ("I rang on Monday, [I can't recall which day].", None),
+        ("I rang the shop in May. [I don't remember when]. Nobody came.", None),
+        ("He said I was a thief. [I don't remember his exact words].", None),
+        ("I came home in them. [That evening is a blur].", None),
+        ("[I forget how many vans we had], but it was a lot.", None),
+    ],
+)
+def test_a_memory_gap_goes_only_if_nothing_becomes_surer_without_it(marked, result):
+    assert fixed(Tic.SELECTIVE_MEMORY, marked, Kind.REVIEW) == result
+
+
+@pytest.mark.parametrize(
+    ("marked", "result"),
+    [
+        ("[I think] they should replace it.", "They should replace it."),
+        ("[I guess] the staff were friendly.", "The staff were friendly."),
+        ("It works well, [I suppose], but it is loud.", "It works well, but it is loud."),
+        ("They were [kind of] slow.", "They were slow."),
+        ("[I suppose] I would like a refund.", "I would like a refund."),
+        ("[I think] it lasted about six hours.", "It lasted about six hours."),
+        ("He may have left early, [I'm not sure].", "He may have left early."),
+        ("[I'm not sure] how to put this. The soup was cold.", "The soup was cold."),
+        ("[Maybe] I'm being picky, but the soup was cold.", "The soup was cold."),
+        ("He left early, [I'm not sure].", None),
+        ("[I think] they should have seen the thief.", None),
+        ("[I think] he was a bit drunk.", None),
+        ("[I think] the fish was old.", None),
+        ("He was [kind of] drunk.", None),
+        ("The driver [seemed] high.", None),
+        ("It is [some kind of] scam.", None),
+        ("I only used it for milk [and stuff].", None),
+        ("I could be wrong, but [I think] it was overpriced.", None),
+    ],
+)
+def test_a_reviewer_loses_a_hedge_only_on_what_is_theirs_to_say(marked, result):
+    assert fixed(Tic.HEDGING, marked, Kind.REVIEW) == result
+
+
+def test_idle_speculation_goes_whole_but_a_suspicion_that_matters_stays():
+    idle, grave = "[Maybe] they were short of cooks.", "[Maybe] they stole my coat."
+    assert fixed(Tic.HEDGING, AFTER_AN_OPENING + idle, Kind.REVIEW) == AFTER_AN_OPENING.rstrip()
+    assert fixed(Tic.HEDGING, AFTER_AN_OPENING + idle, Kind.PERSONAL_ESSAY) is None
+    assert fixed(Tic.HEDGING, AFTER_AN_OPENING + grave, Kind.REVIEW) is None
+
+
+def test_an_applicant_may_drop_a_weakness_but_not_an_event():
+    weakness, event = "I weld. [I tend to panic].", "I weld. [I was sacked for lateness]."
+    assert fixed(Tic.ADMISSION_OF_FAULT, weakness) == "I weld."
+    assert fixed(Tic.ADMISSION_OF_FAULT, weakness, Kind.COMPLAINT) is None
+    assert fixed(Tic.ADMISSION_OF_FAULT, event) is None
+
+
+def test_a_run_on_is_not_parted():
+    ending = "but [it was mostly luck]."
+    assert fixed(Habit.SELF_DEPRECATION, "sales rose and " * 2 + "we grew, " + ending)
+    assert fixed(Habit.SELF_DEPRECATION, "sales rose and " * 60 + "we grew, " + ending) is None
+
+
+def test_self_doubt_is_no_disclosure():
+    assert fixed(Tic.ADMISSION_OF_FAULT, "It bled. [I may be overreacting].", Kind.REVIEW) == "It bled."
 
 
 def test_of_two_hedges_on_one_guess_only_one_is_cut():

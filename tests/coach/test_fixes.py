@@ -16,6 +16,7 @@ def fixed(text, engine):
         ("I sort of ran the team.", "I ran the team."),
         ("I was, I think, good at it.", "I was good at it."),
         ("It is a probably overpriced shop.", "It is an overpriced shop."),
+        ("I probably sent forty invoices a week.", "I sent about forty invoices a week."),
         ("To be clear, the ticket was valid.", "The ticket was valid."),
     ],
 )
@@ -29,7 +30,6 @@ def test_a_fix_mends_capitals_commas_and_articles(text, result, engine):
         "I think the waiter stole my phone.",
         "I think I got food poisoning there.",
         "I paid. Maybe we were early.",
-        "I probably sent forty invoices a week.",
         "She probably lied to me.",
         "Maybe Daniel broke it.",
         "I think I was overcharged.",

@@ -5,30 +5,20 @@ from collections.abc import Iterator, Sequence
 
 from telltale.coach.cuts import Cutter
 from telltale.coach.detection import Detection
-from telltale.coach.recasts import FIGURE, recasts
+from telltale.coach.hedges import is_needless
+from telltale.coach.insults import without_name_calling
+from telltale.coach.noise import Noise, Sieve
+from telltale.coach.recasts import recasts
+from telltale.coach.shouting import lowered
+from telltale.coach.vocabulary import words
 from telltale.report import Fix, Report
 from telltale.taxonomy import Habit, Kind, MarkName, Tic
 from telltale.text.parsed import Section
 from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range, first_overlap, hull, merged
 
-_DISCLOSURES = (Tic.ADMISSION_OF_FAULT, Tic.SELECTIVE_MEMORY, Tic.INCONSISTENCY)
 _HEAT = (Habit.INSULT, Habit.OVERSTATEMENT, Tic.DEFENSIVE_TONE)
-_FACT = re.compile(r"\d|\b[A-Z]{2,}\b|\bnever\b")
-"""A shouted fact is still a fact, and an absolute may be true."""
-_CALLED = re.compile(
-    r"(?:\b[Rr]un by |(?:^|(?<=[.!?,] )|(?<= and )|(?<= but ))(?:[\w'-]+ ){0,5}?[\w'-]+(?: is| are| was| were|'s|'re)"
-    r"(?: (?:just|nothing but|nothing more than|basically|run by|all))?(?: an?)? )$",
-    re.MULTILINE,
-)
-"""As in "The owner is a", before a name that he is called."""
-_DOUBT = re.compile(
-    r"(?:I(?:'m| am) (?:not (?:\w+ )?(?:sure|certain)|unsure)|I (?:don't|do not) (?:really )?know"
-    r"|it(?:'s| is) hard to say)"
-    r" (?:if|whether|how|that|I|my|this)\b[^,;.!?\d]*(?=[,;.])",
-    re.IGNORECASE,
-)
-"""A clause that asserts nothing."""
+"""Under heat there is mostly a point, which a recast keeps and a cut does not."""
 _MOST_OF: dict[MarkName, float] = {
     Habit.BLAME: 0.5,
     Habit.INSULT: 0.5,
@@ -36,7 +26,6 @@ _MOST_OF: dict[MarkName, float] = {
     Habit.OVERSTATEMENT: 0.7,
 }
 """The share of a sentence from which the rest of it only leads up to the mark."""
-_COPULA = re.compile(r"(?:is|are|was|were) ")
 _ENDS_SENTENCE = re.compile(r"""[.!?…]["')\]]*$""")
 
 
@@ -44,29 +33,30 @@ def suggest(
     section: Section, marks: Sequence[Detection], spare: Sequence[Range], strengths: Sequence[Range], kind: Kind | None
 ) -> list[tuple[Fix, ...]]:
     """Each mark's fixes, the best first. `spare` is what the model thinks can be cut."""
-    doubts = {each: span for each in marks if kind is Kind.COVER_LETTER and (span := _doubt(section.prose, each))}
-    noise = [mark for mark in marks if mark in doubts or _is_noise(mark, marks, spare, kind)]
-    kept = [mark.range for mark in marks if mark not in noise and mark.name is not Tic.HEDGING]
-    empty = [span for mark in marks if (span := _empty_words(section.prose, mark, kind))]
-    stories = merged(mark.range for mark in marks if mark.name in (Tic.DIGRESSION, Habit.BLAME))
-    cutter = Cutter(section.prose, merged([*spare, *empty, *doubts.values()]), merged([*strengths, *kept]), stories)
+    prose, sieve = section.prose, Sieve(section.prose, marks, spare, kind)
+    layout = list(_paragraphs(section)) if marks else []
+    in_order = [sentence for sentences in layout for sentence in sentences]
+    homes = {mark: first_overlap(in_order, mark.range) or mark.range for mark in marks}
+    noise = {mark: sieve.sift(mark, home) for mark, home in homes.items()}
+    cutter = Cutter(
+        prose,
+        merged([*spare, *(span for each in noise.values() for span in each.empty)]),
+        merged([*strengths, *(span for each in noise.values() for span in each.needed)]),
+        marks,
+    )
     fixes: dict[Detection, list[Fix | None]] = {mark: [] for mark in marks}
-    for sentences in _paragraphs(section) if marks else ():
-        faults = [[mark for mark in noise if sentence.overlaps(mark.range)] for sentence in sentences]
-        gone = [bool(own) and cutter.is_spare(sentence) for sentence, own in zip(sentences, faults, strict=True)]
+    for sentences in layout:
+        targets = [_targets(sentence, noise) for sentence in sentences]
+        gone = [bool(own) and cutter.is_spare(sentence) for sentence, own in zip(sentences, targets, strict=True)]
         for number, sentence in enumerate(sentences):
             cuts = [cutter.sentence(sentences, number, gone)] if gone[number] else []
-            # A guess may go whole, but without its hedge the rest of it would be a claim.
-            parts = (doubts.get(each) if each.name is Tic.HEDGING else each.range for each in faults[number])
-            cuts += (fix for span in parts if span for fix in cutter.clauses(sentence, span))
-            for mark in marks:
-                if sentence.start <= mark.range.start < sentence.end and not mark.praise:
-                    own = [fix for fix in cuts if fix and mark.range.overlaps(_range(fix))]
-                    reworded = list(recasts(section.prose, sentence, mark, marks, kind))
-                    # Under heat there is mostly a point, which a recast keeps.
-                    fixes[mark] = [*reworded, *own] if mark.name in _HEAT else [*own, *reworded]
-                    if not fixes[mark] and _fills(cutter, sentence, mark, kind):
-                        fixes[mark] = [cutter.sentence(sentences, number, [*gone[:number], True, *gone[number + 1 :]])]
+            cuts += (fix for span in targets[number] for fix in cutter.clauses(sentence, span))
+            for mark in (each for each in marks if homes[each] == sentence and not each.praise):
+                own = [fix for fix in cuts if fix and mark.range.overlaps(_range(fix))]
+                reworded = list(filter(None, _rewordings(prose, sentence, mark, marks, kind)))
+                fixes[mark] = [*reworded, *own] if mark.name in _HEAT else [*own, *reworded]
+                if not fixes[mark] and _fills(cutter, sentence, mark, kind):
+                    fixes[mark] = [cutter.sentence(sentences, number, [*gone[:number], True, *gone[number + 1 :]])]
     return [tuple(dict.fromkeys(f for f in fixes[m] if f and section.is_plain(_range(f))))[:2] for m in marks]
 
 
@@ -89,45 +79,33 @@ def applied(text: str, fixes: Sequence[Fix]) -> str:
     return "".join(pieces) + text[starts[-1] :]
 
 
-def _is_noise(mark: Detection, marks: Sequence[Detection], spare: Sequence[Range], kind: Kind | None) -> bool:
-    """A reader is owed a bias, a source or a gap in memory, but not an applicant's low opinion of themself."""
-    if mark.name is Tic.ADMISSION_OF_FAULT and kind is Kind.COVER_LETTER:
-        low_opinions = [each.range for each in marks if each.name is Habit.SELF_DEPRECATION]
-        return any(map(mark.range.overlaps, [*low_opinions, *spare]))
-    return not (mark.praise or mark.name is Tic.HEDGING or mark.name in _DISCLOSURES)
+def _targets(sentence: Range, noise: dict[Detection, Noise]) -> list[Range]:
+    return [span for each in noise.values() for span in each.targets if sentence.overlaps(span)]
 
 
-def _doubt(prose: str, mark: Detection) -> Range | None:
-    found = mark.name is Tic.HEDGING and _DOUBT.match(prose, mark.range.start)
-    return Range(*found.span()) if found else None
+def _rewordings(
+    prose: str, sentence: Range, mark: Detection, marks: Sequence[Detection], kind: Kind | None
+) -> Iterator[Fix | None]:
+    hedges = (each.range for each in marks if each.name is Tic.HEDGING)
+    line = prose[: sentence.end].replace("\n", " ")
+    doubt_must_stay = mark.name is Tic.HEDGING and not is_needless(line, sentence, mark.range, hedges, kind)
+    if not mark.range.of(prose).isupper():
+        yield from recasts(prose, sentence, mark, doubt_must_stay)
+    if mark.name is Habit.INSULT:
+        yield without_name_calling(prose, sentence, mark.range)
+    if mark.name is Habit.OVERSTATEMENT:
+        yield lowered(prose, sentence, mark.range)
 
 
 def _fills(cutter: Cutter, sentence: Range, mark: Detection, kind: Kind | None) -> bool:
     """Whether the sentence is there for the mark alone."""
-    words = sentence.of(cutter.prose)
-    holds_fact = FIGURE.search(words) or _FACT.search(words) or first_overlap(cutter.needed, sentence)
+    said = sentence.of(cutter.prose)
+    holds_fact = (
+        words("figure").search(said) or words("checkable").search(said) or first_overlap(cutter.needed, sentence)
+    )
     if holds_fact or (mark.name is Habit.BLAME and kind is not Kind.COVER_LETTER):
         return False
-    return len(mark.range.of(cutter.prose)) > _MOST_OF.get(mark.name, 1) * len(words)
-
-
-def _empty_words(prose: str, mark: Detection, kind: Kind | None) -> Range | None:
-    """What says nothing but the mark. Words that may hold a fact are cut only where the model finds them spare."""
-    start, end = mark.range
-    match mark.name:
-        case Tic.DEFENSIVE_TONE | Habit.MINIMISING | Tic.ADMISSION_OF_FAULT:
-            return None
-        case Habit.BLAME if kind is not Kind.COVER_LETTER or prose.endswith("but ", 0, start):
-            return None  # Without its "but", a setback would read as a confession.
-        case Habit.OVERSTATEMENT if _FACT.search(prose, start, end):
-            return None
-        case Habit.INSULT if called := _CALLED.search(prose, max(start - 60, 0), _past(_COPULA, prose, start)):
-            return Range(called.start(), end)
-    return mark.range
-
-
-def _past(words: re.Pattern[str], prose: str, start: int) -> int:
-    return found.end() if (found := words.match(prose, start)) else start
+    return len(mark.range.of(cutter.prose)) > _MOST_OF.get(mark.name, 1) * len(said)
 
 
 def _paragraphs(section: Section) -> Iterator[list[Range]]:

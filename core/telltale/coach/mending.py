@@ -10,9 +10,10 @@ _LINK_LAST = re.compile(r"\b(?:and|but|so|because|that|though|although|yet)\s*,?
 _OPENING_PHRASE = re.compile(
     r"\W*(?:if|when|after|before|although|though|since|while|as|in|on|at|for)\b[^,]*,\s*$", re.I
 )
-_SUBJECT = r"(?:I|we|it|he|she|they|you|there|my|our|the|this)\b"
+_SUBJECT = r"(?:I|we|it|he|she|they|you|there|my|our|your|their|his|her|the|this|these|those|no\w*)\b"
 _SUBJECT_NEXT = re.compile(rf",\s*(?:(?:and|but|so) )?{_SUBJECT}", re.IGNORECASE)
 _LEAD_IN = re.compile(rf"(?:\s+that(?=\s+{_SUBJECT})|\s*[,:]\s*but\b|\s*(?:[,:;—–]|-+\s))?\s*", re.IGNORECASE)
+_WORD_LAST = re.compile(r"[\w,] $")
 _ARTICLE_LAST = re.compile(r"\b([Aa]n?)\s+$")
 _VOWEL_SOUND = re.compile(
     r"(?i:(?!uni[^mnd]|us[aeu]|ut[io]|eu|onc?e\b)[aeiou]|hour|hono|honest|heir)|[FHLMNRSX][A-Z]|8"
@@ -48,7 +49,10 @@ def opening_cut(prose: str, start: int, end: int) -> Fix:
 
 
 def replacement(prose: str, phrase: Range, words: str) -> Fix:
-    if prose[phrase.start].isupper():
+    is_mid_sentence = prose.startswith("I", phrase.start) and _WORD_LAST.search(
+        prose, max(phrase.start - 3, 0), phrase.start
+    )
+    if prose[phrase.start].isupper() and not is_mid_sentence:
         words = words[0].upper() + words[1:]
     if words.lower() == "a " and _VOWEL_SOUND.match(prose, phrase.end):
         words = f"{words[0]}n "

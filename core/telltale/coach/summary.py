@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from telltale.coach.recasts import FIGURE
+from telltale.coach.vocabulary import words
 from telltale.report import Finding, HabitMark, Mark, Quotation, Report, Summary
 from telltale.taxonomy import Form, Habit, Kind, MarkName, Readiness, Tic
 from telltale.wording import listed, quoted, say
@@ -45,8 +45,8 @@ def summarise(report: Report) -> Summary:
     if limit := _not_judged(report):
         return Summary(None, limit)
     lead = "summary.light" if marks else "summary.clean"
-    words = say(lead, reader=say("reader", report.kind), quote=quoted(marks[0].quote) if marks else "")
-    return Summary(Readiness.READY, f"{words} {_strengths(report)}".strip(), priorities)
+    answer = say(lead, reader=say("reader", report.kind), quote=quoted(marks[0].quote) if marks else "")
+    return Summary(Readiness.READY, f"{answer} {_strengths(report)}".strip(), priorities)
 
 
 def _not_judged(report: Report) -> str | None:
@@ -85,5 +85,5 @@ def _faults(marks: Sequence[Mark], kind: Kind | None) -> str:
 
 def _strengths(report: Report) -> str:
     if not report.strengths:
-        return "" if FIGURE.search(report.text) else say("summary.no_strength", report.kind)
+        return "" if words("figure").search(report.text) else say("summary.no_strength", report.kind)
     return say("summary.strength", quote=quoted(report.strengths[0].quote))
