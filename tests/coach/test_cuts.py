@@ -71,6 +71,7 @@ def test_each_recast_does_what_its_example_says(name, marked, result):
         (Habit.OVERSTATEMENT, "The soup was cold. [My life is ruined].", "The soup was cold."),
         (Habit.INSULT, "The porter is [a toad]. He lost my bag.", "The porter lost my bag."),
         (Habit.INSULT, "[The guards here are thugs]. They fined me twice.", "The guards here fined me twice."),
+        (Habit.INSULT, "The lad was [a turnip] and dropped my tray.", "The lad dropped my tray."),
         (Habit.INSULT, "Then [the slug behind the glass] sighed.", "Then the person behind the glass sighed."),
         (
             Habit.BLAME,
@@ -208,6 +209,19 @@ def test_an_applicant_may_drop_a_weakness_but_not_an_event():
     assert fixed(Tic.ADMISSION_OF_FAULT, weakness) == "I weld."
     assert fixed(Tic.ADMISSION_OF_FAULT, weakness, Kind.COMPLAINT) is None
     assert fixed(Tic.ADMISSION_OF_FAULT, event) is None
+
+
+def test_a_hedged_verdict_is_kept_though_it_opens_like_speculation():
+    marked = AFTER_AN_OPENING + "[I guess] the pie was good."
+    assert fixed(Tic.HEDGING, marked, Kind.REVIEW) == AFTER_AN_OPENING + "The pie was good."
+
+
+def test_an_applicant_keeps_the_admission_and_loses_the_blame():
+    text = "I set off the alarm because they changed the code."
+    blame = Detection(Habit.BLAME, Range(text.index("they"), len(text) - 1), 0.9, "model")
+    marks = [Detection(Tic.ADMISSION_OF_FAULT, Range(0, len(text) - 1), 0.9, "model"), blame]
+    for fixes in suggest(parse(text, Kind.COVER_LETTER).sections[0], marks, [], [], Kind.COVER_LETTER):
+        assert applied(text, fixes[:1]) == "I set off the alarm."
 
 
 def test_a_run_on_is_not_parted():

@@ -18,7 +18,7 @@ from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range, first_overlap, hull, merged
 
 _HEAT = (Habit.INSULT, Habit.OVERSTATEMENT, Tic.DEFENSIVE_TONE)
-"""Under heat there is mostly a point, which a recast keeps and a cut does not."""
+"""Under heat there is mostly a point, which a recast keeps. So there is in a sentence that is only hedged."""
 _MOST_OF: dict[MarkName, float] = {
     Habit.BLAME: 0.5,
     Habit.INSULT: 0.5,
@@ -51,10 +51,12 @@ def suggest(
         for number, sentence in enumerate(sentences):
             cuts = [cutter.sentence(sentences, number, gone)] if gone[number] else []
             cuts += (fix for span in targets[number] for fix in cutter.clauses(sentence, span))
-            for mark in (each for each in marks if homes[each] == sentence and not each.praise):
+            here = [each for each in marks if homes[each] == sentence and not each.praise]
+            only_hedged = all(each.name is Tic.HEDGING for each in here)
+            for mark in here:
                 own = [fix for fix in cuts if fix and mark.range.overlaps(_range(fix))]
                 reworded = list(filter(None, _rewordings(prose, sentence, mark, marks, kind)))
-                fixes[mark] = [*reworded, *own] if mark.name in _HEAT else [*own, *reworded]
+                fixes[mark] = [*reworded, *own] if mark.name in _HEAT or only_hedged else [*own, *reworded]
                 if not fixes[mark] and _fills(cutter, sentence, mark, kind):
                     fixes[mark] = [cutter.sentence(sentences, number, [*gone[:number], True, *gone[number + 1 :]])]
     return [tuple(dict.fromkeys(f for f in fixes[m] if f and section.is_plain(_range(f))))[:2] for m in marks]

@@ -39,6 +39,8 @@ def without_name_calling(prose: str, sentence: Range, insult: Range) -> Fix | No
 
 def _straight_to_deed(prose: str, sentence: Range, copula: re.Match[str], insult: Range) -> Fix | None:
     """As from "The guard is a toad. He fined me" to "The guard fined me"."""
+    if insult.start >= copula.start() and words("and_does").match(prose, insult.end):
+        return Fix(copula.start(), insult.end + len(" and"), "")
     deed = _DEED_NEXT.match(prose, insult.end)
     if deed is None or deed[0] == " who":
         return deed and Fix(copula.start(), deed.end(), "")

@@ -7,7 +7,7 @@ from telltale.coach.clauses import clauses, follows_doubt
 from telltale.coach.detection import Detection
 from telltale.coach.gaps import is_idle_gap
 from telltale.coach.vocabulary import compiled, words
-from telltale.taxonomy import Habit, Kind, Tic
+from telltale.taxonomy import Habit, Kind, MarkName, Tic
 from telltale.text.ranges import Range, hull
 
 _TO_THE_POINT = (Kind.COVER_LETTER, Kind.REVIEW, Kind.COMPLAINT)
@@ -108,17 +108,23 @@ class Sieve:
         return bool(doubt and admission.end <= doubt.end())
 
     def _admission(self, admission: Range) -> Noise:
-        """An employer is owed an event or a source, but not an applicant's low opinion of themself."""
+        """An employer is owed an event or a source, but not a low opinion of oneself, nor whom to blame."""
         if words("weakness").search(self.prose, *admission):
             return Noise([admission], [admission])
-        low_opinions = [each.range for each in self.marks if each.name is Habit.SELF_DEPRECATION]
-        is_spare = any(map(admission.overlaps, [*low_opinions, *self.spare]))
-        return Noise([admission]) if is_spare else Noise(needed=[admission])
+        if any(map(admission.overlaps, [*self._ranges(Habit.SELF_DEPRECATION), *self.spare])):
+            return Noise([admission])
+        why = words("reason").search(self.prose, *admission)
+        if why and any(blame.overlaps(Range(why.start(), why.end() + 2)) for blame in self._ranges(Habit.BLAME)):
+            return Noise(needed=[Range(admission.start, why.start() - len(", "))])
+        return Noise(needed=[admission])
+
+    def _ranges(self, name: MarkName) -> list[Range]:
+        return [each.range for each in self.marks if each.name is name]
 
     def _defence(self, defence: Range, sentence: Range) -> Noise:
         """A denial or an account of events stays. Where there is a charge to answer, only a plain protest goes."""
         before = Range(sentence.start, defence.start)
-        has_admitted = any(each.name is Tic.ADMISSION_OF_FAULT and each.range.overlaps(before) for each in self.marks)
+        has_admitted = any(map(before.overlaps, self._ranges(Tic.ADMISSION_OF_FAULT)))
         is_answer = has_admitted or self.kind not in (Kind.COVER_LETTER, Kind.REVIEW)
         protests, facts = [], []
         for clause in clauses(self.prose, sentence, defence):
