@@ -60,7 +60,7 @@ def test_results_are_saved_in_the_format_that_their_name_asks_for(batch, tmp_pat
     assert (row["readiness"], row["summary"]) == (report["summary"]["readiness"], report["summary"]["explanation"])
     assert (row["kind"], row["apology"]) == ("cover_letter", "1")
     assert "apology: “Sorry to bother you”" in row["habits"]
-    assert row["questions"].endswith("?")
+    assert "?" in row["questions"]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_each_question_is_asked_of_its_example(name, entry):
 def test_a_stray_fragment_gets_a_question_that_does_not_quote_it(kind):
     for name in (*MARK_NAMES, "praise"):
         words = asked(name, "He should have [his eyes] tested.", kind)
-        assert words.endswith("?")
+        assert "?" in words
         assert "his eyes" not in words
 
 

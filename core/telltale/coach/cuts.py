@@ -8,9 +8,10 @@ from itertools import chain
 from telltale.coach.clauses import last_word_end, stands_alone
 from telltale.coach.detection import Detection
 from telltale.coach.mending import opening_cut
-from telltale.coach.references import is_pointed_at
+from telltale.coach.references import is_pointed_at, loose_link
 from telltale.coach.vocabulary import words
 from telltale.report import Fix
+from telltale.taxonomy import MarkName
 from telltale.text.ranges import Range, first_overlap
 
 _LONGEST = 700  # Characters. Beyond this a sentence is a run-on, with too many ways to part it.
@@ -28,13 +29,15 @@ class Cutter:
     marks: Sequence[Detection]
 
     def is_spare(self, span: Range) -> bool:
-        if first_overlap(self.needed, span) or words("condition").search(self.prose, *span):
+        link = words("link_last").search(self.prose, *span)  # It may open a clause that must stay.
+        said = Range(span.start, link.start() if link else span.end)
+        if first_overlap(self.needed, said) or words("condition").search(self.prose, *span):
             return False
         within = _WORD.finditer(self.prose, *span)
         return all(words("slight").fullmatch(w[0]) or first_overlap(self.noise, Range(*w.span())) for w in within)
 
     def sentence(self, sentences: Sequence[Range], number: int, gone: Sequence[bool]) -> Fix | None:
-        """Cuts a whole sentence of a paragraph, with a space that no neighbour's cut takes."""
+        """Cuts a sentence, any spare ones that lean on it, and a space that no neighbour's cut takes."""
         start, end = sentences[number]
         is_item = number == 1 and not any(map(str.isalpha, sentences[0].of(self.prose)))  # The text after "1."
         if is_item or not self._is_balanced(sentences[number]):
@@ -44,16 +47,18 @@ class Cutter:
             if rest.strip():
                 return Fix(start, end + len(rest) - len(rest.lstrip()), "")
             return Fix(len(self.prose[:start].rstrip()), end, "") if self.prose[:start].strip() else None
+        last = number
+        while last + 1 < len(sentences) and self._is_pointed_at(Range(start, end), sentences[last + 1].start):
+            last += 1
+            if not gone[last] or not self._is_balanced(sentences[last]):
+                return None
+            end = sentences[last].end
         if all(gone[number:]) and not all(gone):
             return Fix(sentences[number - 1].end, end, "")
-        if number + 1 == len(sentences):
+        if last + 1 == len(sentences):
             return Fix(start, end, "")
-        following = sentences[number + 1].start
-        if not gone[number + 1] and self._is_pointed_at(sentences[number], following):
-            return None
-        if not gone[number + 1] and (link := words("goes_on").match(self.prose, following)):
-            return opening_cut(self.prose, start, link.end())
-        return Fix(start, following, "")
+        following = sentences[last + 1].start
+        return Fix(start, following, "") if gone[last + 1] else self._with_link(Range(start, end), following)
 
     def clauses(self, sentence: Range, target: Range) -> Iterator[Fix]:
         """The cuts of a part of the sentence that take the target, and leave a sentence."""
@@ -65,6 +70,17 @@ class Cutter:
             takes_target = span.start <= target.start + 1 and target.end <= span.end + 1
             if takes_target and self.is_spare(span) and self._is_balanced(span):
                 yield fix
+
+    def _with_link(self, cut: Range, following: int) -> Fix:
+        """Also takes the "but", "also" or "since" that joins the next sentence to the cut."""
+        if link := words("goes_on").match(self.prose, following):
+            return opening_cut(self.prose, cut.start, link.end())
+        loose = loose_link(self.prose, cut, following, self._names(cut))
+        if loose is None:
+            return Fix(cut.start, following, "")
+        if loose.start == following:
+            return opening_cut(self.prose, cut.start, loose.end)
+        return Fix(cut.start, loose.end, self.prose[following : loose.start])
 
     def _asides(self, sentence: Range) -> Iterator[tuple[Range, Fix]]:
         prose = self.prose
@@ -115,7 +131,10 @@ class Cutter:
         return bool(is_clause) and not is_list and not words("verb").match(self.prose, found.end())
 
     def _is_pointed_at(self, cut: Range, following: int) -> bool:
-        return is_pointed_at(self.prose, cut, following, {each.name for each in self.marks if cut.overlaps(each.range)})
+        return is_pointed_at(self.prose, cut, following, self._names(cut))
+
+    def _names(self, cut: Range) -> set[MarkName]:
+        return {each.name for each in self.marks if cut.overlaps(each.range)}
 
     def _is_balanced(self, span: Range) -> bool:
         within = span.of(self.prose)

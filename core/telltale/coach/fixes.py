@@ -45,21 +45,27 @@ def suggest(
         marks,
     )
     fixes: dict[Detection, list[Fix | None]] = {mark: [] for mark in marks}
+    parts: dict[Detection, list[Fix]] = {}
+    reworded: dict[Detection, list[Fix]] = {}
     for sentences in layout:
         targets = [_targets(sentence, noise) for sentence in sentences]
         gone = [bool(own) and cutter.is_spare(sentence) for sentence, own in zip(sentences, targets, strict=True)]
         for number, sentence in enumerate(sentences):
-            cuts = [cutter.sentence(sentences, number, gone)] if gone[number] else []
-            cuts += (fix for span in targets[number] for fix in cutter.clauses(sentence, span))
+            cuts = [fix for span in targets[number] for fix in cutter.clauses(sentence, span)]
             here = [each for each in marks if homes[each] == sentence and not each.praise]
+            for mark in here:
+                parts[mark] = [fix for fix in cuts if mark.range.overlaps(_range(fix))]
+                reworded[mark] = list(filter(None, _rewordings(prose, sentence, mark, marks, kind)))
+                gone[number] |= not (parts[mark] or reworded[mark]) and _fills(cutter, sentence, mark, kind)
+        for number, sentence in enumerate(sentences):
+            whole = cutter.sentence(sentences, number, gone) if gone[number] else None
+            here = [each for each in parts if homes[each] == sentence]
             only_hedged = all(each.name is Tic.HEDGING for each in here)
             for mark in here:
-                own = [fix for fix in cuts if fix and mark.range.overlaps(_range(fix))]
-                reworded = list(filter(None, _rewordings(prose, sentence, mark, marks, kind)))
-                fixes[mark] = [*reworded, *own] if mark.name in _HEAT or only_hedged else [*own, *reworded]
-                if not fixes[mark] and _fills(cutter, sentence, mark, kind):
-                    fixes[mark] = [cutter.sentence(sentences, number, [*gone[:number], True, *gone[number + 1 :]])]
-    return [tuple(dict.fromkeys(f for f in fixes[m] if f and section.is_plain(_range(f))))[:2] for m in marks]
+                own, other = [whole, *parts[mark]], reworded[mark]
+                fixes[mark] = [*other, *own] if mark.name in _HEAT or only_hedged else [*own, *other]
+    plain = [tuple(dict.fromkeys(f for f in fixes[m] if f and section.is_plain(_range(f))))[:2] for m in marks]
+    return [own or _taking(mark, plain) for mark, own in zip(marks, plain, strict=True)]
 
 
 def safe_fixes(report: Report) -> list[Fix]:
@@ -79,6 +85,12 @@ def applied(text: str, fixes: Sequence[Fix]) -> str:
     starts = [0, *(fix.end for fix in fixes)]
     pieces = (text[start : fix.start] + fix.text for start, fix in zip(starts, fixes, strict=False))
     return "".join(pieces) + text[starts[-1] :]
+
+
+def _taking(mark: Detection, others: Sequence[tuple[Fix, ...]]) -> tuple[Fix, ...]:
+    """Another mark's fix that takes this one away too."""
+    firsts = (fixes[0] for fixes in others if fixes and not mark.praise and mark.name is not Tic.INCONSISTENCY)
+    return tuple(fix for fix in firsts if _range(fix).contains(mark.range))[:1]
 
 
 def _targets(sentence: Range, noise: dict[Detection, Noise]) -> list[Range]:

@@ -7,7 +7,7 @@ from telltale.text.ranges import Range
 _SENTENCE = 120  # Characters.
 
 
-def is_idle_gap(prose: str, sentence: Range, clause: Range) -> bool:
+def is_idle_gap(prose: str, sentence: Range, clause: Range, is_applying: bool) -> bool:
     """It is idle if its neighbour already leaves the matter open, or if the text never states the detail."""
     gap, opens = clause.of(prose), clause.start == sentence.start
     if words("substance").search(gap) or words("states").search(gap):
@@ -20,12 +20,16 @@ def is_idle_gap(prose: str, sentence: Range, clause: Range) -> bool:
         return bool(forgets or words("of_memory").search(gap))
     start = max(clause.start - _SENTENCE, 0) if opens else sentence.start
     around = prose[start : clause.start] + prose[clause.end : sentence.end]
-    return bool(forgets or words("lapse").search(gap)) and _is_unstated(gap, around)
+    return bool(forgets or words("lapse").search(gap)) and _is_unstated(gap, around, is_applying)
 
 
-def _is_unstated(gap: str, around: str) -> bool:
+def _is_unstated(gap: str, around: str, is_applying: bool) -> bool:
+    if "how long" not in gap:
+        around = words("length_of_time").sub("", around)
     if words("when").search(gap):
         return not words("full_date" if words("exact").search(gap) else "date").search(around)
     if words("how_many").search(gap):
         return not words("figure").search(around)
-    return bool(words("detail").search(gap))
+    if words("detail").search(gap):
+        return True
+    return is_applying and not words("particular").search(f"{gap} {around}")

@@ -16,7 +16,7 @@ def is_needless(prose: str, sentence: Range, hedge: Range, hedges: Iterable[Rang
         return True
     before, after = prose[sentence.start : hedge.start], prose[hedge.end : sentence.end]
     # A writer who doubts twice means it, and the other doubt may be cut on the strength of this one.
-    if compiled("{warning},? but $").search(before) or compiled(r"{forgets}|, (?:\w+ )?{warning}").search(after):
+    if compiled("{warning}(?:,? but| that| if)? $").search(before) or compiled(r"{forgets}|, (?:\w+ )?{warning}").search(after):
         return False
     return _Hedged(before, hedge.of(prose), after, kind is Kind.COVER_LETTER).is_first_hand()
 
@@ -37,6 +37,8 @@ class _Hedged:
         """
         if self.is_applying and not self._is("degree") and words("low_opinion").match(self._clause):
             return False
+        if words("forecast").match(self._claim) or (self._is("measure") and not self.is_applying):
+            return False
         if self._is_theirs_to_say():
             return True
         if self.after.rstrip().endswith("?"):
@@ -55,7 +57,7 @@ class _Hedged:
         if self._is("frame") and (words("verdict").match(self._claim) or words("resolve").match(self._clause)):
             return True
         describes, rates = words("copula_last").search(self.before), words("rating").match(self.after.lstrip())
-        if self._is("degree") and (describes or rates) and not words("charge").match(self.after):
+        if self._is("degree") and (rates or words("feeling").match(self.after.lstrip())):
             return True
         return bool(describes and rates and not words("figure").search(self._claim))
 
@@ -70,8 +72,12 @@ class _Hedged:
         if words("beyond_oneself").search(f"{self.before[-30:]} {claim}"):
             return False
         is_own = words("self_next").match(claim) or self._follows_self
-        if is_degree or (is_own and (self.is_applying or words("own_doing").search(claim))):
+        if is_degree:
+            return self.is_applying and bool(is_own or compiled(r"\bI\b").search(self.before))
+        if is_own and (self.is_applying or words("own_doing").search(claim)):
             return True
+        if not self._is("frame") and self._claim.startswith(" ") and not compiled(r"{copula_last}|\ban? $").search(self.before):
+            return False
         return bool(words("taste").search(" ".join(claim.split()[:7])) and not words("others_taste").search(claim))
 
     def _is(self, sort: str) -> bool:

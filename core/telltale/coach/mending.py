@@ -10,9 +10,12 @@ _LINK_LAST = re.compile(r"\b(?:and|but|so|because|that|though|although|yet)\s*,?
 _OPENING_PHRASE = re.compile(
     r"\W*(?:if|when|after|before|although|though|since|while|as|in|on|at|for)\b[^,]*,\s*$", re.I
 )
-_SUBJECT = r"(?:I|we|it|he|she|they|you|there|my|our|your|their|his|her|the|this|these|those|no\w*)\b"
+_SUBJECT = r"(?:I|we|it|he|she|they|you|there|my|our|your|their|his|her|the|this|these|those|no(?:body|ne|thing)?)\b"
+_CLAUSE = rf"{_SUBJECT}|(?:(?:every|any|some)(?:one|body|thing)?|an?|all|most|many|people|if|when|in|\w+ing)\b"
 _SUBJECT_NEXT = re.compile(rf",\s*(?:(?:and|but|so) )?{_SUBJECT}", re.IGNORECASE)
-_LEAD_IN = re.compile(rf"(?:\s+that(?=\s+{_SUBJECT})|\s*[,:]\s*but\b|\s*(?:[,:;—–]|-+\s))?\s*", re.IGNORECASE)
+_LEAD_IN = re.compile(rf"(?:\s+that(?=\s+(?:{_CLAUSE}))|\s*[,:]\s*but\b|\s*(?:[,:;—–]|-+\s))?\s*", re.IGNORECASE)
+_UNCLEAR_THAT = re.compile(r"that (?!(?:is|was|[wc]ould|should|will|can|may|might|ha[sd]|makes|\w+ed)\b)", re.IGNORECASE)
+"""It may open a clause, as in "that dogs bark", or belong to a noun, as in "that dog barks"."""
 _WORD_LAST = re.compile(r"[\w,] $")
 _ARTICLE_LAST = re.compile(r"\b([Aa]n?)\s+$")
 _VOWEL_SOUND = re.compile(
@@ -37,6 +40,8 @@ def removal(prose: str, sentence: Range, phrase: Range) -> Fix | None:
     lead_in = _LEAD_IN.match(after)
     end = phrase.end + (lead_in.end() if lead_in else 0)
     if not (prose[end : end + 1].isalnum() or prose[end : end + 1] in ("$", "£", "€", '"')):
+        return None
+    if end == phrase.end + 1 and _UNCLEAR_THAT.match(prose, end):
         return None
     return opening_cut(prose, phrase.start, end) if opens else _with_article(prose, Fix(phrase.start, end, ""))
 

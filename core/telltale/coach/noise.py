@@ -48,7 +48,7 @@ class Sieve:
             case Tic.DEFENSIVE_TONE:
                 return self._defence(mark.range, sentence)
             case Habit.MINIMISING:
-                return Noise(own)
+                return Noise(own, own if words("waiver").fullmatch(self.prose, *mark.range) else [])
             # Without its "but", a setback would read as a confession.
             case Habit.BLAME if not is_applying or self.prose.endswith("but ", 0, mark.range.start):
                 return Noise(own)
@@ -100,7 +100,7 @@ class Sieve:
 
     def _memory_gap(self, gap: Range, sentence: Range) -> Noise:
         touched = list(clauses(self.prose, sentence, gap))
-        idle = [each for each in touched if is_idle_gap(self.prose, sentence, each)]
+        idle = [each for each in touched if is_idle_gap(self.prose, sentence, each, self.kind is Kind.COVER_LETTER)]
         return Noise(idle, idle, [each for each in touched if each not in idle])
 
     def _is_self_doubt(self, admission: Range, sentence: Range) -> bool:

@@ -15,10 +15,11 @@ _CAPITALS = re.compile(r"[A-Z]+(?: [A-Z]+){0,2}")
 def lowered(prose: str, sentence: Range, mark: Range) -> Fix | None:
     rest = prose[mark.end : sentence.end]
     shouts = list(_SHOUT.finditer(prose, mark.start, sentence.end - len(rest.lstrip("!?"))))
-    may_be_name = _BEFORE_NAME.search(prose, max(mark.start - 9, 0), mark.start) and _CAPITALS.fullmatch(mark.of(prose))
-    if not shouts or may_be_name:
+    if not shouts:
         return None
     span = hull([Range(*each.span()) for each in shouts])
+    if _BEFORE_NAME.search(prose, max(span.start - 9, 0), span.start) and _CAPITALS.fullmatch(span.of(prose)):
+        return None
 
     def quiet(found: re.Match[str]) -> str:
         word = found[0]
