@@ -242,6 +242,95 @@ def test_of_two_hedges_on_one_guess_only_one_is_cut():
     assert fixed(Tic.HEDGING, "He [may] be kind, but he [probably] took it.", Kind.REVIEW, 1) is None
 
 
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        (Habit.INSULT, "[Another gang of useless wardens]. They fined me twice."),
+        (Habit.INSULT, "I cycle. [Bus drivers are brutes]. They cut me up daily."),
+        (Habit.SELF_DEPRECATION, "I draw. [The exams will be beyond me]. I have kept May free for them."),
+        (Habit.BLAME, "I trained her. [Gordon wrecked my chances]. He left in May."),
+        (Habit.MIND_READING, "I coach. [The head resents my success]. I never sought it."),
+        (Tic.DIGRESSION, "[I wonder who paints the buoys]. If there is a rota for this, I missed it."),
+        (Tic.ADMISSION_OF_FAULT, "I weld. [I tend to panic]. Luckily that is rare."),
+        (Habit.APOLOGY, "I weld. [I usually apologise here]. I will not do that today."),
+        (Habit.INSULT, "It broke. [Are they fools]? Or is it the design?"),
+    ],
+)
+def test_a_sentence_stays_if_the_next_one_leans_on_it(name, marked):
+    assert fixed(name, marked) is None
+    assert fixed(name, marked[: marked.index("]") + 2] + " I am free on Monday.")
+
+
+@pytest.mark.parametrize(
+    ("name", "marked", "result"),
+    [
+        (Tic.ADMISSION_OF_FAULT, "[I am slow with forms]. I have since won a prize.", "I have won a prize."),
+        (Tic.ADMISSION_OF_FAULT, "[I tend to panic]. I also lost a key.", "I lost a key."),
+        (Habit.BLAME, "I weld. [My boss lost the order]. Since then I have taught.", "I weld. I have taught."),
+        (Habit.SELF_DEPRECATION, "I weld. [I am no genius]. I also drive.", "I weld. I also drive."),
+        (Habit.BLAME, "I weld. [Gordon wrecked my chances]. [He hid my forms]. I drive.", "I weld. I drive."),
+    ],
+)
+def test_what_leans_on_a_cut_goes_with_it(name, marked, result):
+    assert fixed(name, marked) == result
+
+
+@pytest.mark.parametrize(
+    ("name", "marked", "kind"),
+    [
+        (Tic.HEDGING, "I like a plan, [probably] due to my good teachers.", Kind.COVER_LETTER),
+        (Tic.HEDGING, "[I'm not sure] I believe that.", Kind.REVIEW),
+        (Tic.HEDGING, "[I'd say] I will qualify by June.", Kind.COVER_LETTER),
+        (Tic.HEDGING, "The strap is [somewhat] flimsy.", Kind.REVIEW),
+        (Tic.HEDGING, "The cloth is [kind of] transparent.", Kind.REVIEW),
+        (Tic.HEDGING, "Sorting is my favourite [kind of] work.", Kind.COVER_LETTER),
+        (Tic.HEDGING, "[I think] that cyclists should pay.", Kind.POST),
+        (Tic.HEDGING, "[I believe] Acme is refusing any fair offer.", Kind.COMPLAINT),
+        (Tic.HEDGING, AFTER_AN_OPENING + "[I expect] the charge to be removed.", Kind.COMPLAINT),
+        (Tic.DEFENSIVE_TONE, "People talk, so [let me say that] I never took a penny.", Kind.COVER_LETTER),
+        (Habit.MINIMISING, "I did nothing much, [just] ran the choir.", Kind.COVER_LETTER),
+        (Habit.MINIMISING, "I [try to] read every patch.", Kind.COVER_LETTER),
+        (Habit.OVERSTATEMENT, "I texted [STOP till my thumb wore out] in May.", Kind.COMPLAINT),
+    ],
+)
+def test_words_stay_if_the_sentence_would_say_something_else_without_them(name, marked, kind):
+    assert fixed(name, marked, kind) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "marked", "result"),
+    [
+        (Tic.HEDGING, "[I think] that everyone should vote.", "Everyone should vote."),
+        (Tic.HEDGING, "I saved the team [maybe] five hours.", "I saved the team about five hours."),
+        (Habit.MINIMISING, "[I tried to help] the team and learn.", "I worked to help the team and learn."),
+        (Habit.SELF_DEPRECATION, "I liked the quiz even though [I am dim].", "I liked the quiz."),
+        (Tic.DEFENSIVE_TONE, "[I am no moaner but £900 is a lot].", "£900 is a lot."),
+        (
+            Tic.SELECTIVE_MEMORY,
+            "I taught for six years. [I forget the figures], but marks rose fast.",
+            "I taught for six years. Marks rose fast.",
+        ),
+    ],
+)
+def test_a_fix_takes_just_the_words_that_belong_to_the_mark(name, marked, result):
+    assert fixed(name, marked) == result
+
+
+def test_a_shy_opening_is_recast_before_its_sentence_is_cut():
+    text = "Hello. I am just writing because my pay is short."
+    marks = [Detection(Habit.MINIMISING, Range(text.index("just"), text.index(" writing")), 0.9, "model")]
+    (fixes,) = suggest(parse(text, Kind.COMPLAINT).sections[0], marks, [Range(0, len(text))], [], Kind.COMPLAINT)
+    assert applied(text, fixes[:1]) == "Hello. I am writing because my pay is short."
+
+
+def test_a_mark_shares_the_fix_that_takes_it_away():
+    text = "We came in June, or maybe it was July."
+    hedge = Detection(Tic.HEDGING, Range(text.index("maybe"), text.index(" it")), 0.9, "model")
+    other = Detection(Tic.ADMISSION_OF_FAULT, Range(text.index("it was"), text.index(" July")), 0.9, "model")
+    for fixes in suggest(parse(text, Kind.REVIEW).sections[0], [hedge, other], [], [], Kind.REVIEW):
+        assert applied(text, fixes[:1]) == "We came in June or July."
+
+
 def test_praise_has_no_fix():
     marked = "We ate well. [BEST PIE EVER]."
     assert fixed(Habit.OVERSTATEMENT, marked, Kind.REVIEW)

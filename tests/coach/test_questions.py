@@ -1,5 +1,7 @@
 """Questions for given marks, with no model: [brackets] stand around the mark."""
 
+import re
+
 import pytest
 
 from telltale import Habit, Kind, Tic
@@ -46,3 +48,22 @@ def test_or_so_is_a_source_where_it_is_no_estimate():
     source = asked(Tic.HEDGING, "It is [supposedly] shut.")
     assert asked(Tic.HEDGING, "He said twenty minutes, [or so] I understood.") == source
     assert asked(Tic.HEDGING, "He said twenty minutes [or so].") != source
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        (Tic.HEDGING, "She has not rung, and I fear that she [may have] fallen."),
+        (Tic.HEDGING, "They will [maybe] build a pool."),
+        (Tic.SELECTIVE_MEMORY, "[I have no memory] of him saying so."),
+        (Tic.DEFENSIVE_TONE, "[I do not use payday lenders]."),
+        (Habit.OVERSTATEMENT, "I had to [twist his arm]."),
+        ("praise", "Lovely, [a free sauna in the kitchen!!]"),
+    ],
+)
+def test_a_worry_a_joke_or_an_idiom_is_allowed_to_stay(name, marked):
+    assert re.search("(?i)keep it|are right|should stay", asked(name, marked, Kind.COMPLAINT))
+
+
+def test_a_belief_that_is_doubted_is_asked_about_as_doubt():
+    assert asked(Tic.HEDGING, "I'm not sure [I believe] that.") == asked(Tic.HEDGING, "[I'm not sure].")

@@ -86,7 +86,8 @@ class Cutter:
         prose = self.prose
         for found in _ASIDE.finditer(prose, *sentence):
             if found[1] is None:
-                yield Range(*found.span()), Fix(*found.span(), " " * found[0].endswith("—"))
+                end = found.end() + (found.start() == sentence.start and prose.startswith(" ", found.end()))
+                yield Range(*found.span()), Fix(found.start(), end, " " * found[0].endswith("—"))
                 continue
             start, end = found.span(1)
             before, verb = prose[sentence.start : start], words("verb").match

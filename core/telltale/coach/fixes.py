@@ -18,7 +18,7 @@ from telltale.text.prose import paragraphs
 from telltale.text.ranges import Range, first_overlap, hull, merged
 
 _HEAT = (Habit.INSULT, Habit.OVERSTATEMENT, Tic.DEFENSIVE_TONE)
-"""Under heat there is mostly a point, which a recast keeps. So there is in a sentence that is only hedged."""
+"""Under heat there is mostly a point, which a recast keeps."""
 _MOST_OF: dict[MarkName, float] = {
     Habit.BLAME: 0.5,
     Habit.INSULT: 0.5,
@@ -26,6 +26,7 @@ _MOST_OF: dict[MarkName, float] = {
     Habit.OVERSTATEMENT: 0.7,
 }
 """The share of a sentence from which the rest of it only leads up to the mark."""
+_A_TOUCH = 0.35  # Of a sentence.
 _ENDS_SENTENCE = re.compile(r"""[.!?…]["')\]]*$""")
 
 
@@ -60,10 +61,10 @@ def suggest(
         for number, sentence in enumerate(sentences):
             whole = cutter.sentence(sentences, number, gone) if gone[number] else None
             here = [each for each in parts if homes[each] == sentence]
-            only_hedged = all(each.name is Tic.HEDGING for each in here)
+            has_point = all(_is_a_touch(each, sentence) for each in here)
             for mark in here:
                 own, other = [whole, *parts[mark]], reworded[mark]
-                fixes[mark] = [*other, *own] if mark.name in _HEAT or only_hedged else [*own, *other]
+                fixes[mark] = [*other, *own] if mark.name in _HEAT or has_point else [*own, *other]
     plain = [tuple(dict.fromkeys(f for f in fixes[m] if f and section.is_plain(_range(f))))[:2] for m in marks]
     return [own or _taking(mark, plain) for mark, own in zip(marks, plain, strict=True)]
 
@@ -91,6 +92,12 @@ def _taking(mark: Detection, others: Sequence[tuple[Fix, ...]]) -> tuple[Fix, ..
     """Another mark's fix that takes this one away too."""
     firsts = (fixes[0] for fixes in others if fixes and not mark.praise and mark.name is not Tic.INCONSISTENCY)
     return tuple(fix for fix in firsts if _range(fix).contains(mark.range))[:1]
+
+
+def _is_a_touch(mark: Detection, sentence: Range) -> bool:
+    """A hedge, or the "just" of "I am just writing because": the rest of the sentence has a point of its own."""
+    opens = mark.range.end - sentence.start < _A_TOUCH * (sentence.end - sentence.start)
+    return mark.name is Tic.HEDGING or (mark.name is Habit.MINIMISING and opens)
 
 
 def _targets(sentence: Range, noise: dict[Detection, Noise]) -> list[Range]:

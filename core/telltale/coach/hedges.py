@@ -16,7 +16,9 @@ def is_needless(prose: str, sentence: Range, hedge: Range, hedges: Iterable[Rang
         return True
     before, after = prose[sentence.start : hedge.start], prose[hedge.end : sentence.end]
     # A writer who doubts twice means it, and the other doubt may be cut on the strength of this one.
-    if compiled("{warning}(?:,? but| that| if)? $").search(before) or compiled(r"{forgets}|, (?:\w+ )?{warning}").search(after):
+    if compiled("{warning}(?:,? but| that| if)? $").search(before) or compiled(
+        r"{forgets}|, (?:\w+ )?{warning}"
+    ).search(after):
         return False
     return _Hedged(before, hedge.of(prose), after, kind is Kind.COVER_LETTER).is_first_hand()
 
@@ -76,7 +78,11 @@ class _Hedged:
             return self.is_applying and bool(is_own or compiled(r"\bI\b").search(self.before))
         if is_own and (self.is_applying or words("own_doing").search(claim)):
             return True
-        if not self._is("frame") and self._claim.startswith(" ") and not compiled(r"{copula_last}|\ban? $").search(self.before):
+        if (
+            not self._is("frame")
+            and self._claim.startswith(" ")
+            and not compiled(r"{copula_last}|\ban? $").search(self.before)
+        ):
             return False
         return bool(words("taste").search(" ".join(claim.split()[:7])) and not words("others_taste").search(claim))
 

@@ -14,7 +14,9 @@ _SUBJECT = r"(?:I|we|it|he|she|they|you|there|my|our|your|their|his|her|the|this
 _CLAUSE = rf"{_SUBJECT}|(?:(?:every|any|some)(?:one|body|thing)?|an?|all|most|many|people|if|when|in|\w+ing)\b"
 _SUBJECT_NEXT = re.compile(rf",\s*(?:(?:and|but|so) )?{_SUBJECT}", re.IGNORECASE)
 _LEAD_IN = re.compile(rf"(?:\s+that(?=\s+(?:{_CLAUSE}))|\s*[,:]\s*but\b|\s*(?:[,:;—–]|-+\s))?\s*", re.IGNORECASE)
-_UNCLEAR_THAT = re.compile(r"that (?!(?:is|was|[wc]ould|should|will|can|may|might|ha[sd]|makes|\w+ed)\b)", re.IGNORECASE)
+_UNCLEAR_THAT = re.compile(
+    r"that (?!(?:is|was|[wc]ould|should|will|can|may|might|ha[sd]|makes|\w+ed)\b)", re.IGNORECASE
+)
 """It may open a clause, as in "that dogs bark", or belong to a noun, as in "that dog barks"."""
 _WORD_LAST = re.compile(r"[\w,] $")
 _ARTICLE_LAST = re.compile(r"\b([Aa]n?)\s+$")

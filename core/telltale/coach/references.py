@@ -25,6 +25,8 @@ def is_pointed_at(prose: str, cut: Range, following: int, marks: Collection[Mark
 
 def loose_link(prose: str, cut: Range, following: int, marks: Collection[MarkName]) -> Range | None:
     """A word of the next sentence, such as the "since" of "I have since", that has to go with a cut."""
+    if _OF_THE_WRITING.issuperset(marks):
+        return None
     adds_to_cut = _OF_EVENTS.intersection(marks) or cut.start == 0 or prose[cut.start - 1] == "\n"
     found = words("since_then").match(prose, following) or (adds_to_cut and words("also").match(prose, following))
     return Range(*found.span("lean")) if found else None
