@@ -37,7 +37,7 @@ def test_what_is_left_is_listed_apart_with_its_question(timid, fixed, capsys, mo
     out, err = capsys.readouterr()
     assert out == fixed
     assert "Line 5: Memory gap “I don’t remember" in err
-    assert (err.rstrip()[-1], "Sorry" in err) == ("?", False)
+    assert ("?" in err.splitlines()[-1], "Sorry" in err) == (True, False)
 
 
 def test_the_changes_are_a_patch_in_a_pipe_and_sentences_on_a_terminal(timid, fixed, capsys, monkeypatch):

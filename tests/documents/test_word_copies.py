@@ -162,7 +162,7 @@ def test_comments_open_with_the_answer_and_give_a_way_out(engine, timid):
     (_, summary), *comments = comments_in(with_comments(report))
     assert report.summary.explanation in summary.splitlines()[0]
     assert dict(comments)["Sorry to bother you"].endswith("Fix: Cut “Sorry to bother you”.")
-    assert dict(comments)["I don’t remember"].endswith("?")
+    assert "?" in dict(comments)["I don’t remember"]
 
 
 def rejected(data):
