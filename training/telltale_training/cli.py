@@ -103,7 +103,8 @@ def _run(options: argparse.Namespace) -> None:
         for paths in (options.data or [STARTER], options.test or [])
     )
     splits = split(recipe, data, test)
-    run = Run(recipe, splits, read_prompts(recipe, splits.train, options.prompts), options.out, options.llama_cpp)
+    prompts = read_prompts(recipe, splits.train, options.prompts)
+    run = Run(recipe, splits, prompts, options.out, options.llama_cpp, options.books)
 
     from telltale_training.pipeline import launch
     from telltale_training.preflight import dry_run

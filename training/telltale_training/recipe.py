@@ -135,7 +135,7 @@ class ClassifierSettings(Schedule):
     checkpoint_steps: PositiveInt = 50
 
 
-class ReaderSettings(Schedule):
+class EncoderSettings(Schedule):
     learning_rate: PositiveFloat = 1.8e-4
     warmup: Share = 0.05
     batch_size: PositiveInt = 8
@@ -143,8 +143,22 @@ class ReaderSettings(Schedule):
     checkpoint_steps: PositiveInt = 100
     head_rate: PositiveFloat = 7e-4
     layer_decay: float = Field(default=0.92, gt=0, le=1)
-    frozen_layers: int = Field(default=2, ge=0)
+    frozen_layers: NonNegativeInt = 2
+
+
+class ReaderSettings(EncoderSettings):
     vocabulary: PositiveInt = 44_000
+
+
+class TeacherSettings(EncoderSettings):
+    model: str = ""
+    share: float = Field(default=0.5, ge=0, le=1)
+
+
+class ImitationSettings(Schedule):
+    model: str = ""
+    count: PositiveInt = 1000
+    at_once: PositiveInt = 64
 
 
 class CalibrationSettings(_Table):
@@ -183,6 +197,8 @@ class Recipe(_Table):
     tuning: TuningSettings = TuningSettings()
     classifiers: ClassifierSettings = ClassifierSettings()
     reader: ReaderSettings = ReaderSettings()
+    teacher: TeacherSettings = TeacherSettings()
+    imitations: ImitationSettings = ImitationSettings()
     calibration: CalibrationSettings = CalibrationSettings()
     analysis: AnalysisSettings = AnalysisSettings()
     export: ExportSettings = ExportSettings()

@@ -1,10 +1,9 @@
 """The training loop. It can be killed and resumed, with another batch size or number of processes too."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 from typing import Any, Generic, Protocol, TypeVar
 
 import torch
@@ -30,6 +29,7 @@ class _Identified(Protocol):
         """That of the example's passage."""
 
 
+Item = TypeVar("Item")
 Example = TypeVar("Example", bound=_Identified)
 
 
@@ -97,10 +97,13 @@ def train_stage(
     model.eval()
     state.wait_for_everyone()
     if state.is_main_process:
-        with torch.no_grad(), _mixed_precision():
-            held_out = [loss(model, [example]).item() for example in stage.validation]
+        with torch.no_grad(), mixed_precision():
+            sums = [loss(model, each).item() * len(each) for each in batches(stage.validation, schedule.batch_size)]
         save(stage.folder)
-        record |= {"processes": state.num_processes, "validation_loss": fmean(held_out) if held_out else None}
+        record |= {
+            "processes": state.num_processes,
+            "validation_loss": sum(sums) / len(stage.validation) if sums else None,
+        }
         storage.store(stage.folder / _RECORD, _VERSION, record)
         checkpoint.unlink(missing_ok=True)
     state.wait_for_everyone()
@@ -117,8 +120,8 @@ def _backward(
     state = processes()
     own, total = examples[state.process_index :: state.num_processes], torch.zeros((), device=state.device)
     try:
-        for batch in (own[start : start + batch_size] for start in range(0, len(own), batch_size)):
-            with _mixed_precision():
+        for batch in batches(own, batch_size):
+            with mixed_precision():
                 part = loss(model, batch) * len(batch) / len(examples)
             part.backward()
             total += part.detach().to(state.device)
@@ -133,5 +136,9 @@ def _backward(
     return mean
 
 
-def _mixed_precision() -> torch.autocast:
+def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def mixed_precision() -> torch.autocast:
     return torch.autocast(processes().device.type, torch.bfloat16, enabled=has_bfloat16())

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from telltale.backends.protocol import Prompt
 from telltale.engines.llm.prompts import PromptSet
@@ -14,6 +16,7 @@ from telltale_training.corpus import Passage
 from telltale_training.prompts import as_in_editor
 from telltale_training.recipe import TuningSettings
 
+_PADDING = -1
 _UNSEEN_CASES = 5
 """Added to each label's count, so that a domain's only clown does not outweigh the rest."""
 
@@ -64,25 +67,30 @@ def branched(
 
 def letter_loss(model: torch.nn.Module, batch: Sequence[BranchedPrompt]) -> torch.Tensor:
     """Over the whole vocabulary, so that the model learns to reply with a letter even where nothing forces it to."""
-    losses = [
-        -torch.stack([weight * row[token] for token, weight in wanted.items()]).sum()
-        for example in batch
-        for row, wanted in zip(_log_chances(model, example), example.wanted, strict=True)
-    ]
-    return torch.stack(losses).mean()
+    log_chances = _log_chances(model, batch)
+    questions = (wanted for example in batch for wanted in example.wanted)
+    rows, tokens, weights = zip(
+        *((row, *each) for row, own in enumerate(questions) for each in own.items()), strict=True
+    )
+    return -(log_chances[rows, tokens] * log_chances.new_tensor(weights)).sum() / len(log_chances)
 
 
-def _log_chances(model: torch.nn.Module, example: BranchedPrompt) -> torch.Tensor:
-    """After each question. It sees the shared tokens and itself, just as when the editor asks it alone."""
-    like = next(model.parameters())
-    sizes = torch.tensor(example.sizes, device=like.device)
-    part = torch.repeat_interleave(sizes)
-    seen = ((part == 0) | (part == part[:, None])).tril()
+def _log_chances(model: torch.nn.Module, batch: Sequence[BranchedPrompt]) -> torch.Tensor:
+    """After each question of each example. It sees the shared tokens and itself, as when the editor asks it alone.
+
+    Rows are padded on the left, so that their questions end in the same few columns, and only those need logits.
+    """
+    like, sizes = next(model.parameters()), torch.tensor([example.sizes for example in batch])
+    padded = partial(pad_sequence, batch_first=True, padding_side="left")
+    part = padded(list(map(torch.repeat_interleave, sizes)), padding_value=_PADDING).to(like.device)
+    seen = ((part[:, None] == 0) | (part[:, None] == part[..., None])).tril()
+    ends = part.shape[1] - sizes.sum(dim=1, keepdim=True) + sizes.cumsum(dim=1)[:, 1:] - 1
+    columns, own = ends.unique(return_inverse=True)
     logits: torch.Tensor = model(
-        input_ids=torch.tensor([example.given], device=like.device),
-        attention_mask=seen.to(like.dtype).log()[None, None],
-        position_ids=seen.sum(dim=1)[None] - 1,
-        logits_to_keep=sizes.cumsum(dim=0)[1:].cpu() - 1,
+        input_ids=padded([torch.tensor(example.given) for example in batch]).to(like.device),
+        attention_mask=seen.to(like.dtype).log()[:, None],
+        position_ids=seen.sum(dim=2) - 1,
+        logits_to_keep=columns,
         use_cache=False,
     ).logits
-    return logits[0].float().log_softmax(dim=-1)
+    return logits[torch.arange(len(batch))[:, None], own].flatten(0, 1).float().log_softmax(dim=1)

@@ -46,8 +46,10 @@ class Example:
     """1 for each tag that was looked for in this passage, and 0 for the others."""
     evidence: Floats
     evidence_weights: Floats
-    verdicts: Sequence[Floats]
-    kind: int | None
+    verdicts: Floats
+    """The share of every label of each form in turn."""
+    kinds: Floats
+    """All 0 if the kind is not known."""
 
 
 def place_of(passage: Passage) -> Place | None:
@@ -87,7 +89,6 @@ def _example(passage: Passage, place: Place, tokenizer: Tokenizer) -> Example:
     evidence = _table(sentences, quoted, TRAITS)
     # Only a few quotations are labelled, so other sentences are doubtful negatives for a trait that the passage has.
     doubts = [_DOUBTFUL if trait in (*passage.also, *passage.labels.values()) else 1 for trait in TRAITS]
-    kind = _KINDS.get(passage.domain)
     return Example(
         passage.id,
         windows,
@@ -97,8 +98,8 @@ def _example(passage: Passage, place: Place, tokenizer: Tokenizer) -> Example:
         np.array([is_labelled(passage, tag) for tag in TAGS], dtype=np.float32),
         evidence,
         np.maximum(evidence, np.array(doubts, dtype=np.float32)),
-        [_verdict(passage, form) for form in MODELLED_FORMS],
-        KINDS.index(kind) if kind else None,
+        np.concatenate([_verdict(passage, form) for form in MODELLED_FORMS]),
+        np.array([kind is _KINDS.get(passage.domain) for kind in KINDS], dtype=np.float32),
     )
 
 

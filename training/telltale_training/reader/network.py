@@ -12,7 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 from telltale.engines.builtin.model import KINDS, TAGS, TRAITS
 from telltale_training.pretrained import load
 from telltale_training.reader.gender import tied_tokens
-from telltale_training.recipe import Recipe
+from telltale_training.recipe import EncoderSettings
 
 _WIDTH = 192
 _HEADS = 4
@@ -52,23 +52,29 @@ class Judge(nn.Module):
         nn.init.constant_(self.tags.bias, _RARE)
         nn.init.constant_(self.evidence.bias, _RARE)
 
-    def forward(self, sentences: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        own = self.project(sentences)
-        query, key, value = self.attend(own).reshape(-1, 3, _HEADS, _WIDTH // _HEADS).permute(1, 2, 0, 3).unbind()
-        attention = torch.softmax(query @ key.transpose(1, 2) / (_WIDTH // _HEADS) ** 0.5, dim=-1)
-        others = (attention @ value).transpose(0, 1).reshape(-1, _WIDTH)
+    def forward(self, sentences: Tensor, present: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """One section; or a batch of them, where `present` is 1 for a sentence and 0 for padding."""
+        if present is None:
+            tags, evidence, traits, kinds = self(sentences[None], torch.ones_like(sentences[None, :, 0]))
+            return tags[0], evidence[0], traits[0], kinds[0]
+        own, shares, absent = self.project(sentences), (present / present.sum(1, keepdim=True))[:, None], present.log()
+        heads = self.attend(own).reshape(own.shape[0], -1, 3, _HEADS, _WIDTH // _HEADS)
+        query, key, value = heads.permute(2, 0, 3, 1, 4).unbind()
+        fit = query @ key.transpose(2, 3) / (_WIDTH // _HEADS) ** 0.5 + absent[:, None, None]
+        others, average = (fit.softmax(dim=3) @ value).transpose(1, 2).flatten(2), shares @ own
         # Set against the sentences it attends to, a sentence may conflict; against the average one, it may digress.
-        state = own + self.compare(torch.cat([own, others, own * others, own * own.mean(dim=0)], dim=-1))
+        state = own + self.compare(torch.cat([own, others, own * others, own * average], dim=2))
         evidence = self.evidence(state)
         # Both terms are averages, so that length alone raises no score.
-        focused = (torch.softmax(evidence, dim=0) * (self.focused(state) + 0.5 * (evidence - _RARE))).sum(dim=0)
-        return self.tags(state), evidence, focused + self.overall(state.mean(dim=0)), self.kinds(own.mean(dim=0))
+        focus = (evidence + absent[..., None]).softmax(dim=1)
+        focused = (focus * (self.focused(state) + 0.5 * (evidence - _RARE))).sum(dim=1)
+        return self.tags(state), evidence, focused + self.overall(shares @ state)[:, 0], self.kinds(average)[:, 0]
 
 
 class Networks(nn.Module):
-    def __init__(self, model: str, recipe: Recipe) -> None:
+    def __init__(self, model: str, vocabulary: int, frozen_layers: int) -> None:
         super().__init__()
-        self.tokenizer, kept = _tokenizer(model, recipe.reader.vocabulary)
+        self.tokenizer, kept = _tokenizer(model, vocabulary)
         # Dropout takes a fifth of the training time on a CPU; hiding some tokens stands in for it.
         encoder = _with_near_positions(load(AutoModel, model, dtype=torch.float32))
         for module in encoder.modules():
@@ -80,15 +86,15 @@ class Networks(nn.Module):
         encoder.set_input_embeddings(nn.Embedding.from_pretrained(embeddings))
         self.tagger, self.judge = Tagger(encoder.requires_grad_(False)), Judge(encoder.config.hidden_size)
         self._learning = list(next(m for m in encoder.modules() if isinstance(m, nn.ModuleList)))
-        del self._learning[: recipe.reader.frozen_layers]
+        del self._learning[:frozen_layers]
         for layer in self._learning:
             layer.requires_grad_(True)
 
-    def groups(self, rate: float, decay: float, head_rate: float) -> Iterator[dict[str, Any]]:
+    def groups(self, settings: EncoderSettings) -> Iterator[dict[str, Any]]:
         """For the optimiser. A lower layer holds more general knowledge, and moves less."""
-        yield {"params": [*self.tagger.tags.parameters(), *self.judge.parameters()], "lr": head_rate}
+        yield {"params": [*self.tagger.tags.parameters(), *self.judge.parameters()], "lr": settings.head_rate}
         for depth, layer in enumerate(reversed(self._learning)):
-            yield {"params": list(layer.parameters()), "lr": rate * decay**depth}
+            yield {"params": list(layer.parameters()), "lr": settings.learning_rate * settings.layer_decay**depth}
 
 
 def _tokenizer(model: str, most: int) -> tuple[Tokenizer, list[int]]:
