@@ -53,9 +53,8 @@ def calibrate(model: Model, passages: Sequence[Passage], settings: CalibrationSe
 
 def _score(model: Model, passage: Passage, place: Place) -> _Scored:
     scores, section = model.score(place.section), place.section
-    return _Scored(
-        passage, place, find_candidates(section, matcher().cues(section.prose), section.others, scores), scores.traits
-    )
+    candidates = find_candidates(model, section, matcher().cues(section.prose), section.others, scores)
+    return _Scored(passage, place, candidates, scores.traits)
 
 
 def _fit_logistic(features: Sequence[Mapping[str, float]], outcomes: Sequence[bool]) -> dict[str, float]:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from telltale.engines.builtin.model import PRAISE, SPARE, STRENGTH, TAGS, Scores, sigmoid
+from telltale.engines.builtin.model import PRAISE, SPARE, STRENGTH, TAGS, Model, Scores, sigmoid
 from telltale.rules import Cue, Strength
 from telltale.taxonomy import MARK_NAMES, Habit, Tic
 from telltale.text.parsed import Section
@@ -49,11 +49,13 @@ class Candidate:
     def repeats(self, other: "Candidate") -> bool:
         if not (isinstance(self.tag, Habit) and isinstance(other.tag, Habit)):
             return False
-        start, end = hull([self.range, other.range])
-        return self.range.common(other.range) > 0.7 * (end - start)
+        ends = [*self.range, *other.range]
+        return self.range.common(other.range) > 0.7 * (max(ends) - min(ends))
 
 
-def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range], scores: Scores) -> list[Candidate]:
+def find_candidates(
+    model: Model, section: Section, cues: Sequence[Cue], muted: Sequence[Range], scores: Scores
+) -> list[Candidate]:
     """A rule's phrase is a candidate whatever the model sees, and an innocent one never is."""
     found = []
     for tag in (*MARK_NAMES, STRENGTH):
@@ -68,7 +70,7 @@ def find_candidates(section: Section, cues: Sequence[Cue], muted: Sequence[Range
             cue = max((each for each in own if each.range.overlaps(span)), key=_rank, default=None)
             if tag is STRENGTH or not _is_muted(cue.range if cue else span, muted):
                 found.append(candidate(tag, span, scores, cue))
-    return found
+    return [each for each in found if not _is_name(model, each.range.of(section.prose))]
 
 
 def candidate(tag: str, span: Range, scores: Scores, cue: Cue | None = None) -> Candidate:
@@ -106,6 +108,11 @@ def praise(shown: Sequence[Candidate], prose: str, scores: Scores) -> list[Candi
 
 def _rank(cue: Cue) -> tuple[bool, bool]:
     return cue.flagged, cue.rule.strength is Strength.SURE
+
+
+def _is_name(model: Model, words: str) -> bool:
+    """Capitals that spell no common word are an acronym or a firm, and nobody is shouting."""
+    return words.isalpha() and words.isupper() and not model.knows(words.lower())
 
 
 def _is_muted(span: Range, muted: Sequence[Range]) -> bool:

@@ -67,8 +67,7 @@ class BuiltinEngine(Engine):
     def _result(self, section: Section, options: Options) -> SectionResult:
         scores, kind = self._model.score(section), options.kind
         cues = matcher(options.own_phrases).cues(section.prose)
-        found = find_candidates(section, cues, section.muted(kind), scores)
-        rated = self._calibration.rate([each for each in found if not self._is_name(each.range.of(section.prose))])
+        rated = self._calibration.rate(find_candidates(self._model, section, cues, section.muted(kind), scores))
         shown, evidence = self._calibration.shown(rated), _evidence(section, scores)
         chances = {form: self._calibration.probabilities(form, scores) for form in MODELLED_FORMS}
         marks = [(each, chance) for each, chance in shown if each.tag is not STRENGTH]
@@ -83,10 +82,6 @@ class BuiltinEngine(Engine):
             strengths=[each.range for each, _ in shown if each.tag is STRENGTH and kind is not Kind.FICTION],
             spare=spare_words([each for each, _ in shown], scores),
         )
-
-    def _is_name(self, words: str) -> bool:
-        """Capitals that spell no common word are an acronym or a firm, and nobody is shouting."""
-        return words.isalpha() and words.isupper() and not self._model.knows(words.lower())
 
 
 def _detection(section: Section, found: Candidate, chance: float, is_praise: bool, kind: Kind | None) -> Detection:
