@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -76,16 +76,17 @@ def find_candidates(
 def candidate(tag: str, span: Range, scores: Scores, cue: Cue | None = None) -> Candidate:
     first = min(int(scores.offsets[:, 1].searchsorted(span.start, "right")), len(scores.offsets) - 1)
     last = max(int(scores.offsets[:, 0].searchsorted(span.end)), first + 1)
-    odds, in_sentence = scores.token_tags[first:last, TAGS.index(tag)], scores.sentence_tags[scores.sentence[first]]
-    return Candidate(
-        tag, span, float(odds.max()), float(odds.mean()), float(in_sentence[TAGS.index(tag)]), len(odds), cue
-    )
+    odds = scores.token_tags[first:last, TAGS.index(tag)].tolist()
+    in_sentence = float(scores.sentence_tags[scores.sentence[first], TAGS.index(tag)])
+    return Candidate(tag, span, max(odds), sum(odds) / len(odds), in_sentence, len(odds), cue)
 
 
 def spare_words(shown: Sequence[Candidate], scores: Scores) -> list[Range]:
     """What could be cut. Less proof is needed of the words of a mark itself, unless they are a hedge."""
     chances = sigmoid(scores.token_tags[:, TAGS.index(SPARE)])
-    runs = groupby(zip(chances >= _SPARE_FROM, scores.offsets.tolist(), strict=True), key=lambda pair: pair[0])
+    runs = groupby(
+        zip((chances >= _SPARE_FROM).tolist(), scores.offsets.tolist(), strict=True), key=lambda pair: pair[0]
+    )
     marks = (each.range for each in shown if each.tag not in (Tic.HEDGING, STRENGTH))
     return merged(
         [
@@ -124,12 +125,15 @@ def _is_muted(span: Range, muted: Sequence[Range]) -> bool:
 def _spans(tag: str, prose: str, scores: Scores) -> Iterator[Range]:
     chances = sigmoid(scores.token_tags[:, TAGS.index(tag)])
     reach = 1 if tag in (Tic.HEDGING, STRENGTH) else 2 if tag is Habit.OVERSTATEMENT else _BRIDGED_TOKENS
-    for number in np.unique(scores.sentence[chances > _FAINTEST]):
-        members = np.flatnonzero(scores.sentence == number)
-        marked = members[chances[members] > max(_FAINTEST, _SHARE_OF_PEAK * chances[members].max())]
-        for run in np.split(marked, np.flatnonzero(np.diff(marked) > reach) + 1):
-            if span := _tidied(prose, int(scores.offsets[run[0], 0]), int(scores.offsets[run[-1], 1])):
-                yield span
+    seen = np.flatnonzero(chances > _FAINTEST)
+    peaks = np.zeros(len(scores.sentence_tags), chances.dtype)
+    np.maximum.at(peaks, scores.sentence[seen], chances[seen])
+    marked = seen[chances[seen] > _SHARE_OF_PEAK * peaks[scores.sentence[seen]]]
+    gaps = np.flatnonzero((np.diff(marked) > reach) | (np.diff(scores.sentence[marked]) > 0))
+    starts, ends = scores.offsets[marked].T.tolist()
+    for first, following in pairwise([0, *(gaps + 1).tolist(), len(marked)] if starts else ()):
+        if span := _tidied(prose, starts[first], ends[following - 1]):
+            yield span
 
 
 def _tidied(prose: str, start: int, end: int) -> Range | None:
