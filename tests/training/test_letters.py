@@ -59,6 +59,18 @@ def test_one_reading_gives_the_loss_of_the_three_questions_as_the_backend_asks_t
     assert loss.item() == pytest.approx(sum(losses) / 3, abs=1e-4)
 
 
+def test_a_batch_has_the_mean_loss_of_its_passages(tiny_llama, tmp_path):
+    from transformers import AutoModelForCausalLM
+
+    recipe = Recipe(model=str(tiny_llama), methods=["fine_tuned"], tuning={"joint": True, "letters": True})
+    texts = read_passages(STARTER)[:3]
+    run = Run(recipe, Splits(texts, [], []), read_prompts(recipe, texts), tmp_path)
+    model, batch = AutoModelForCausalLM.from_pretrained(tiny_llama), examples(run, Method.FINE_TUNED, "joint", texts)
+    assert len({len(each.given) for each in batch}) == 3
+    alone = [letter_loss(model, [each]).item() for each in batch]
+    assert letter_loss(model, batch).item() == pytest.approx(sum(alone) / 3, abs=1e-5)
+
+
 def test_an_adapters_folder_says_how_to_ask_it_and_spares_the_frozen_layers(command, unhosted):
     from safetensors.numpy import load_file
 
