@@ -304,6 +304,7 @@ def test_words_stay_if_the_sentence_would_say_something_else_without_them(name, 
         (Tic.HEDGING, "I saved the team [maybe] five hours.", "I saved the team about five hours."),
         (Habit.MINIMISING, "[I tried to help] the team and learn.", "I worked to help the team and learn."),
         (Habit.SELF_DEPRECATION, "I liked the quiz even though [I am dim].", "I liked the quiz."),
+        (Habit.SELF_DEPRECATION, "The prize was odd because, [I am no painter].", "The prize was odd."),
         (Tic.DEFENSIVE_TONE, "[I am no moaner but £900 is a lot].", "£900 is a lot."),
         (
             Tic.SELECTIVE_MEMORY,
@@ -314,6 +315,20 @@ def test_words_stay_if_the_sentence_would_say_something_else_without_them(name, 
 )
 def test_a_fix_takes_just_the_words_that_belong_to_the_mark(name, marked, result):
     assert fixed(name, marked) == result
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        (Habit.MIND_READING, "The firm has my address, and secondly, [they want me to give up]."),
+        (Habit.MIND_READING, "He knows the rule, but for some reason, [he thinks it is beneath him]."),
+        (Tic.HEDGING, "[I think] the soup is lovely and that the bread is stale."),
+        (Tic.DEFENSIVE_TONE, "It is fair [to clarify that] the van was hired on 3 May."),
+        (Habit.INSULT, "There is [some oily clerk] who answers the phone."),
+    ],
+)
+def test_no_fix_leaves_half_of_a_construction(name, marked):
+    assert fixed(name, marked, Kind.REVIEW) is None
 
 
 def test_a_shy_opening_is_recast_before_its_sentence_is_cut():

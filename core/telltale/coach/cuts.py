@@ -129,7 +129,8 @@ class Cutter:
         is_list = item and item.end() > found.end() and stands_alone(self.prose[sentence.start : item.start()])
         is_joined = words("after_clause").match(self.prose, found.start()) and not words("unfinished").match(kept)
         is_clause = stands_alone(kept) or (is_joined and words("subject_and_more").search(kept))
-        return bool(is_clause) and not is_list and not words("verb").match(self.prose, found.end())
+        is_cut_short = is_list or words("leads_on").search(kept) or words("verb").match(self.prose, found.end())
+        return bool(is_clause) and not is_cut_short
 
     def _is_pointed_at(self, cut: Range, following: int) -> bool:
         return is_pointed_at(self.prose, cut, following, self._names(cut))

@@ -41,6 +41,8 @@ class _Hedged:
             return False
         if words("forecast").match(self._claim) or (self._is("measure") and not self.is_applying):
             return False
+        if self._is("frame") and not words("self_next").match(self._claim) and words("shares_frame").search(self.after):
+            return False
         if self._is_theirs_to_say():
             return True
         if self.after.rstrip().endswith("?"):

@@ -41,10 +41,11 @@ def _straight_to_deed(prose: str, sentence: Range, copula: re.Match[str], insult
     """As from "The guard is a toad. He fined me" to "The guard fined me"."""
     if insult.start >= copula.start() and words("and_does").match(prose, insult.end):
         return Fix(copula.start(), insult.end + len(" and"), "")
-    deed = _DEED_NEXT.match(prose, insult.end)
-    if deed is None or deed[0] == " who":
-        return deed and Fix(copula.start(), deed.end(), "")
-    subject = prose[sentence.start : copula.start()]
+    deed, subject = _DEED_NEXT.match(prose, insult.end), prose[sentence.start : copula.start()]
+    if deed is None or subject.lower().endswith("there"):
+        return None
+    if deed[0] == " who":
+        return Fix(copula.start(), deed.end(), "")
     agrees = deed[0].lower().endswith("they") == (copula[0].split()[0] in ("are", "were"))
     is_plain = words("plain_subject").fullmatch(subject) and (
         insult.start <= sentence.start or insult.start >= copula.start()
