@@ -280,7 +280,7 @@ def test_what_leans_on_a_cut_goes_with_it(name, marked, result):
     [
         (Tic.HEDGING, "I like a plan, [probably] due to my good teachers.", Kind.COVER_LETTER),
         (Tic.HEDGING, "[I'm not sure] I believe that.", Kind.REVIEW),
-        (Tic.HEDGING, "[I'd say] I will qualify by June.", Kind.COVER_LETTER),
+        (Tic.HEDGING, "I will [probably] qualify by June.", Kind.COVER_LETTER),
         (Tic.HEDGING, "The strap is [somewhat] flimsy.", Kind.REVIEW),
         (Tic.HEDGING, "The cloth is [kind of] transparent.", Kind.REVIEW),
         (Tic.HEDGING, "Sorting is my favourite [kind of] work.", Kind.COVER_LETTER),
@@ -305,6 +305,7 @@ def test_words_stay_if_the_sentence_would_say_something_else_without_them(name, 
         (Habit.MINIMISING, "[I tried to help] the team and learn.", "I worked to help the team and learn."),
         (Habit.SELF_DEPRECATION, "I liked the quiz even though [I am dim].", "I liked the quiz."),
         (Habit.SELF_DEPRECATION, "The prize was odd because, [I am no painter].", "The prize was odd."),
+        (Tic.HEDGING, "[I'd say] I will qualify by June.", "I expect to qualify by June."),
         (Tic.DEFENSIVE_TONE, "[I am no moaner but £900 is a lot].", "£900 is a lot."),
         (
             Tic.SELECTIVE_MEMORY,
