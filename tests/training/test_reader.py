@@ -24,10 +24,10 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 ENCODERS = {"deberta": [], "bert": [f"model={MINILM}"]}
 
 
-def small_run(out, *changes):
+def small_run(recipe, out, *changes):
     small = ["data.most_train=6", "data.most_validation=6", "reader.epochs=1", "reader.batch_size=2"]
     settings = [word for each in (*small, *changes) for word in ("--set", each)]
-    return ["run", "reader", "--data", str(DATA / "drafts" / "job-letters.jsonl"), "--out", str(out), *settings]
+    return ["run", recipe, "--data", str(DATA / "drafts" / "job-letters.jsonl"), "--out", str(out), *settings]
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def networks():
 
 @pytest.mark.parametrize("changes", ENCODERS.values(), ids=ENCODERS)
 def test_the_recipe_resumes_and_makes_a_model_that_the_engine_runs(tmp_path, monkeypatch, changes):
-    command = small_run(tmp_path, *changes, "teacher.model=", "reader.checkpoint_steps=1")
+    command = small_run("reader", tmp_path, *changes, "reader.checkpoint_steps=1")
     batches, loss = [], reader.loss
 
     def stopped_once(networks, batch):
@@ -63,7 +63,7 @@ def test_the_reader_also_learns_from_books_and_imitations_that_repeat_no_labelle
     models = [f"model={MINILM}", f"teacher.model={MINILM}", "teacher.epochs=1", "teacher.frozen_layers=5"]
     imitations = ["data.most_train=2", "imitations.count=2", "imitations.epochs=1"]
     more = ["--books", str(tmp_path), "--test", str(tmp_path / "test.jsonl")]
-    assert main([*small_run(tmp_path / "run", *models, *imitations), *more]) == 0
+    assert main([*small_run("taught-reader", tmp_path / "run", *models, *imitations), *more]) == 0
     teacher, student = (
         {name for step in record_of(tmp_path / "run" / "reader" / stage)["order"] for name in step}
         for stage in ("teacher", "networks")
@@ -74,7 +74,7 @@ def test_the_reader_also_learns_from_books_and_imitations_that_repeat_no_labelle
 
 
 def test_a_teacher_with_another_vocabulary_is_refused(tmp_path, capsys):
-    assert main(small_run(tmp_path, f"teacher.model={MINILM}")) == 2
+    assert main(small_run("reader", tmp_path, f"teacher.model={MINILM}")) == 2
     assert "the same vocabulary" in capsys.readouterr().err
 
 
