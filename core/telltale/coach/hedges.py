@@ -39,8 +39,9 @@ class _Hedged:
         """
         if self.is_applying and not self._is("degree") and words("low_opinion").match(self._clause):
             return False
-        is_forecast = words("forecast").match(self.before[-len("I will ") :] + self._claim)
-        if is_forecast or (self._is("measure") and not self.is_applying):
+        if words("forecast").match(self._claim) or (self._is("measure") and not self.is_applying):
+            return False
+        if self._is("guess") and words("left_to_chance").match(f"{self.before}‹›{self.after}"):
             return False
         if self._is("frame") and not words("self_next").match(self._claim) and words("shares_frame").search(self.after):
             return False

@@ -42,7 +42,7 @@ def _straight_to_deed(prose: str, sentence: Range, copula: re.Match[str], insult
     if insult.start >= copula.start() and words("and_does").match(prose, insult.end):
         return Fix(copula.start(), insult.end + len(" and"), "")
     deed, subject = _DEED_NEXT.match(prose, insult.end), prose[sentence.start : copula.start()]
-    if deed is None or subject.lower().endswith("there"):
+    if deed is None or subject.lower().endswith(("there", "this", "that")):
         return None
     if deed[0] == " who":
         return Fix(copula.start(), deed.end(), "")
