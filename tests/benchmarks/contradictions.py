@@ -19,6 +19,7 @@ from telltale.text.parsed import parse
 from telltale.text.ranges import Range
 
 RULES = RulesEngine()
+HELD_OUT = [DATA / "clashes" / name for name in ("held-out.jsonl", "held-out-2.jsonl")]
 
 
 def rows(*files):
@@ -39,11 +40,12 @@ def judged(row):
 
 
 def accuracy():
-    texts = rows(DATA / "clashes" / "held-out.jsonl")
-    found = [any(right for right, *_ in judged(row)) for row in texts if row["grade"] == "clash"]
-    false = [bool(alarms(row["text"])) for row in texts if row["grade"] == "twin"]
-    show("Held-out contradictions found", f"{sum(found)} of {len(found)}", "at least 35%")
-    show("Their mended twins with an alarm", f"{sum(false)} of {len(false)}", "at most 5%")
+    for file in HELD_OUT:
+        found = [any(right for right, *_ in judged(row)) for row in rows(file) if row["grade"] == "clash"]
+        false = [bool(alarms(row["text"])) for row in rows(file) if row["grade"] == "twin"]
+        show(f"Contradictions found in {file.name}", f"{sum(found)} of {len(found)}", "at least 35%")
+        show("Their mended twins with an alarm", f"{sum(false)} of {len(false)}", "at most 5%")
+    texts = rows(*HELD_OUT)
     if CORPUS:
         everyday = rows(CORPUS / "everyday-dev.jsonl")
         false = [not all(right for right, *_ in judged(row)) for row in everyday]
@@ -60,7 +62,7 @@ def accuracy():
 
 def distance(name, filler):
     kept, gap = [], f"\n\n{filler}\n\n"
-    for row in rows(DATA / "clashes" / "held-out.jsonl"):
+    for row in rows(HELD_OUT[0]):
         for _, _, first, second in [each for each in judged(row) if each[0]][:1]:
             apart = alarms(row["text"][: first.end] + gap + row["text"][first.end :])
             kept.append(any(a.overlaps(first) and b.overlaps(second.shifted(len(gap))) for _, a, b in apart))
