@@ -118,6 +118,15 @@ def test_a_click_opens_the_card_with_the_fix_in_its_sentence(applicant, button):
     assert applicant.editor.text() == LETTER.replace("just ", "")
 
 
+def test_a_question_is_set_apart_from_its_guidance(applicant):
+    show(applicant, findings=(replace(half("three years", "2016"), question="Is it so? If it is, keep it."),))
+    applicant.click_on("three years")
+    card = applicant.card
+    assert (card.question.text(), card.guidance.text()) == ("Is it so?", "If it is, keep it.")
+    assert card.guidance.isVisible()
+    assert card.accessibleDescription().endswith("Is it so? If it is, keep it.")
+
+
 def test_a_sentence_is_reworded_in_the_card_and_a_stray_click_loses_none_of_it(applicant, qtbot):
     applicant.click_on(SHRINKING)
     applicant.click(applicant.card.reword)

@@ -77,7 +77,7 @@ class MarkCard(QFrame):
         self._unsent: dict[str, str] = {}  # Rewordings by their sentence, so that a stray click loses none.
 
         self._swatch, self.title = label(), label(role="headline", wrap=False)
-        self.reason, self.question = label(), label(role="term")
+        self.reason, self.question, self.guidance = label(), label(role="term"), label()
         self.difference = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.difference.setObjectName("difference")
         self.boxes = SentenceBox("Your sentence"), SentenceBox("The other sentence")
@@ -108,7 +108,8 @@ class MarkCard(QFrame):
         self._swatch.setPixmap(swatch(mark.name.family).pixmap(SWATCH))
         self.title.setText(name)
         self.reason.setText(mark.explanation)
-        self.question.setText(mark.question or say("window.own_words"))
+        asked = mark.question or say("window.own_words")
+        self._ask(asked)
         self.ignore_phrase.setText(literal(say("window.ignore_phrase", quote=quoted(mark.quote))))
         self.ignore_all.setText(say("window.ignore_all", many=say(f"marks.{mark.name}.many")))
         self._offer_sentences(text, highlight)
@@ -118,7 +119,7 @@ class MarkCard(QFrame):
         )
         self.show()
         self._show_way_out()
-        way_out = self.difference.accessibleName() if self._fixes else self.question.text()
+        way_out = self.difference.accessibleName() if self._fixes else asked
         self.setAccessibleName(f"{name}: {mark.quote}")
         self.setAccessibleDescription(f"{mark.explanation} {way_out}")
         speak(self, f"{name}. {self.accessibleDescription()}")
@@ -131,8 +132,8 @@ class MarkCard(QFrame):
         self._unsent[sentence] = rewrite
         self.open(highlight, focus=True)
         if self.boxes[0].original == sentence:
-            self.question.setText(say("window.rewrite"))
-            self._place()
+            self._ask(say("window.rewrite"))
+            self._show_way_out()
         return self.boxes[0].original == sentence
 
     def follow_report(self) -> None:
@@ -171,11 +172,18 @@ class MarkCard(QFrame):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()
 
+    def _ask(self, words: str) -> None:
+        """Only the question itself stands out, and not the guidance that follows it."""
+        question, stop, guidance = words.partition("? ")
+        self.question.setText(question + stop.strip())
+        self.guidance.setText(guidance)
+
     def _lay_out(self) -> None:
         close = named(button("×", self.close_up, quiet=True), "Close")
         close.setObjectName("close")
         links = row(self.another, self.reword, self.other_half, self.rewrite, None, spacing=10)
-        way_out = column(self.difference, self.question, *chain(*zip(self.captions, self.boxes, strict=True)), links)
+        boxes = chain(*zip(self.captions, self.boxes, strict=True))
+        way_out = column(self.difference, self.question, self.guidance, *boxes, links)
         actions = row(self.apply, None, self.keep, self.ignore)
         heading = row(self._swatch, self.title, None, close)
         layout = column(heading, self.reason, way_out, actions, margins=(16, 12, 16, 14), spacing=9)
@@ -221,6 +229,7 @@ class MarkCard(QFrame):
         self.reword.setVisible(has_fix)
         self.another.setVisible(len(self._fixes) > 1)
         self.question.setVisible(not has_fix)
+        self.guidance.setVisible(not has_fix and bool(self.guidance.text()))
         for box in self.boxes:
             box.setVisible(not has_fix and bool(box.original))
         for caption in self.captions:
