@@ -41,7 +41,13 @@ def test_a_file_of_plain_letters_can_be_saved_with_an_emoji_added(read):
 
 
 @pytest.mark.parametrize(
-    "data", [random.Random(1).randbytes(3000), bytes(100), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", gzip.compress(b"I guess")]
+    "data",
+    [
+        random.Random(1).randbytes(3000),
+        bytes(100),
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        gzip.compress(b"I guess", mtime=0),
+    ],
 )
 def test_a_binary_file_is_refused(read, data):
     with pytest.raises(TelltaleError, match=r"a\.txt: This is not a text file"):

@@ -61,8 +61,9 @@ def test_after_running_out_of_memory_a_smaller_batch_goes_on_to_the_same_weights
     sizes = []
 
     def greedy(line, batch):
-        sizes.append(len(batch))
-        if sizes.count(4) == 6 and len(batch) == 4:
+        if line.training:
+            sizes.append(len(batch))
+        if line.training and sizes.count(4) == 6 and len(batch) == 4:
             raise torch.OutOfMemoryError
         return squared_error(line, batch)
 
