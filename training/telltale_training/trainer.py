@@ -1,7 +1,7 @@
 """The training loop. It can be killed and resumed, with another batch size or number of processes too."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
@@ -11,6 +11,7 @@ from accelerate.utils import reduce, set_seed
 
 from telltale import storage
 from telltale.errors import TelltaleError
+from telltale.text.ranges import batches
 from telltale_training.pretrained import has_bfloat16, processes
 from telltale_training.progress import bar
 from telltale_training.recipe import Schedule
@@ -29,7 +30,6 @@ class _Identified(Protocol):
         """That of the example's passage."""
 
 
-Item = TypeVar("Item")
 Example = TypeVar("Example", bound=_Identified)
 
 
@@ -134,10 +134,6 @@ def _backward(
     if not math.isfinite(mean := float(reduce(total, "sum"))):
         raise TelltaleError("diverged", "The loss is no longer a number. Lower the recipe's learning_rate.")
     return mean
-
-
-def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def mixed_precision() -> torch.autocast:

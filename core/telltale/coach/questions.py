@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?;])\s|\n\n")
 _REACH = 80  # Characters on each side of a mark.
 
 
-class Question(NamedTuple):
+class StockQuestion(NamedTuple):
     ask: str
     example: str
     find: str = ""
@@ -23,8 +23,10 @@ class Question(NamedTuple):
 
 
 @cache
-def load_questions() -> dict[str, list[Question]]:
-    return {name: [Question(**each) for each in entries] for name, entries in read_table("coach/questions").items()}
+def load_questions() -> dict[str, list[StockQuestion]]:
+    return {
+        name: [StockQuestion(**each) for each in entries] for name, entries in read_table("coach/questions").items()
+    }
 
 
 def question(prose: str, mark: Detection, kind: Kind | None) -> str:

@@ -4,7 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
 
 
 class Range(NamedTuple):
@@ -106,6 +108,10 @@ def group(sizes: Sequence[int], gaps: Sequence[int], limit: int, least: int = 0)
     sides = ((total[cut] - total[left[cut - 1]], total[right[cut - 1]] - total[cut]) for cut in range(1, len(sizes)))
     cuts = [cut for cut, both in enumerate(sides, 1) if sum(both) > limit and min(both) >= least]
     return [slice(start, end) for start, end in pairwise([0, *cuts, len(sizes)]) if start < end]
+
+
+def batches(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def shared_length(*rows: Sequence[object]) -> int:

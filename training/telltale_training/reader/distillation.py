@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from telltale.engines.builtin.model import WINDOW_WORDS, Floats
+from telltale.engines.builtin.model import Floats, windows_of
 from telltale.taxonomy import Form, Kind, Label
 from telltale.text.parsed import parse
-from telltale.text.sentences import extent, windows
+from telltale.text.ranges import batches
 from telltale_training.corpus import Passage, read_book
 from telltale_training.progress import bar
 from telltale_training.reader.examples import Example
 from telltale_training.reader.loss import POSITIVE_WEIGHT, verdict_log_chances
 from telltale_training.reader.network import Networks
 from telltale_training.reader.outputs import outputs
-from telltale_training.trainer import batches, mixed_precision
+from telltale_training.trainer import mixed_precision
 
 
 def unlabelled(name: str, text: str) -> Passage:
@@ -31,8 +31,8 @@ def book_passages(folder: Path) -> Iterator[Passage]:
     for name in sorted(path.stem for path in folder.glob("*.txt")):
         book = read_book(name, folder)
         for place in parse(book, Kind.FICTION).places:
-            for run in windows(place.section.sentences, WINDOW_WORDS):
-                span = place.locate(*extent(run))
+            for start, window in windows_of(place.section):
+                span = place.locate(start, start + len(window.prose))
                 yield unlabelled(f"{name}@{span.start}-{span.end}", span.of(book))
 
 

@@ -13,16 +13,16 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer, set_seed
 
 from telltale import storage
+from telltale.text.ranges import batches
 from telltale_training.corpus import Passage
-from telltale_training.pretrained import has_bfloat16, load, processes
+from telltale_training.pretrained import UNSCORED, load, load_base, processes
 from telltale_training.progress import bar
 from telltale_training.recipe import ImitationSettings
-from telltale_training.trainer import Stage, batches, record_of, train_stage
+from telltale_training.trainer import Stage, record_of, train_stage
 
 _VERSION = 1
 _TEXTS = "texts.json"
 _MOST_LEARNT, _MOST_WRITTEN = 384, 256  # Tokens.
-_UNSCORED = -100
 
 
 def imitate(passages: Sequence[Passage], settings: ImitationSettings, folder: Path, seed: int) -> list[str]:
@@ -55,13 +55,12 @@ def _loss(tokenizer: Any, model: Any, batch: Sequence[Passage]) -> torch.Tensor:
     rows = tokenizer(texts, truncation=True, max_length=_MOST_LEARNT, padding=True, return_tensors="pt").to(
         model.device
     )
-    loss: torch.Tensor = model(**rows, labels=rows.input_ids.masked_fill(rows.attention_mask == 0, _UNSCORED)).loss
+    loss: torch.Tensor = model(**rows, labels=rows.input_ids.masked_fill(rows.attention_mask == 0, UNSCORED)).loss
     return loss
 
 
 def _written(folder: Path, tokenizer: Any, headings: Sequence[str], at_once: int) -> Iterator[str]:
-    model = load(AutoModelForCausalLM, folder, dtype=torch.bfloat16 if has_bfloat16() else torch.float32)
-    model.to(processes().device)
+    model = load_base(str(folder), 16)
     with bar("Imitating", len(headings)) as progress:
         for batch in batches(headings, at_once):
             rows = tokenizer(list(batch), padding=True, padding_side="left", return_tensors="pt").to(model.device)

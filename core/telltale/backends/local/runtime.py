@@ -3,10 +3,9 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from jinja2 import TemplateError
@@ -15,13 +14,12 @@ from llguidance import LLTokenizer
 from telltale.backends.local.decoding import Decoder, Logits, grammar_of, softmax
 from telltale.backends.protocol import Answer, BackendError, Prompt, Question, Reply, Sampling, Schema
 from telltale.errors import TelltaleError
-from telltale.text.ranges import shared_length
+from telltale.text.ranges import batches, shared_length
 
 LARGEST_CONTEXT = 6144
 """Room for the definitions, a whole section and the reply. A model's full context could take gigabytes."""
 
 Messages = list[dict[str, str]]
-Item = TypeVar("Item")
 
 
 class Runtime(ABC):
@@ -54,7 +52,7 @@ class Runtime(ABC):
     ) -> list[Reply]:
         grammar = grammar_of(schema) if schema else None
         replies = []
-        for batch in self._batches(prompts):
+        for batch in batches(prompts, self.batch_size):
             rows = [self.encode(self._chat(prompt)) for prompt in batch]
             self._check_room(rows, max_tokens)
             decoders = [Decoder(self.vocabulary, max_tokens, grammar, sampling) for _ in rows]
@@ -72,7 +70,7 @@ class Runtime(ABC):
         for question in questions:
             on_prompt[question.prompt].append(question)
         answers = {}
-        for batch in self._batches(list(on_prompt.values())):
+        for batch in batches(list(on_prompt.values()), self.batch_size):
             for turn in range(max(map(len, batch))):
                 asked = [own[min(turn, len(own) - 1)] for own in batch]
                 rows, letters = zip(*map(self._fork, asked), strict=True)
@@ -101,9 +99,6 @@ class Runtime(ABC):
         if np.isnan(logits).any():
             raise ValueError("its output is not a number, so its weights are probably damaged.")
         return logits
-
-    def _batches(self, items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-        return (items[start : start + self.batch_size] for start in range(0, len(items), self.batch_size))
 
     def _check_room(self, rows: Sequence[list[int]], reply: int) -> None:
         needed, room = max(map(len, rows)) + reply, self.context_size

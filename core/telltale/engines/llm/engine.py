@@ -22,7 +22,7 @@ from telltale.limits import check_text
 from telltale.report import Backend, Report
 from telltale.taxonomy import Kind
 from telltale.text.parsed import ParsedText, Section
-from telltale.text.ranges import hull
+from telltale.text.ranges import batches, hull
 
 _MOST_CANDIDATES = 60
 
@@ -102,8 +102,8 @@ class LLMEngine(Engine):
             by_text = [self._reads(each.sections, Options(each.kind, explain)) for each in parsed]
             reads = [read for own in by_text for read in own]
             lone = [read for read in reads if isinstance(read, LoneRead)]  # Only these ask the same of every text.
-            batches = (run_stages(lone[start : start + size]) for start in range(0, len(lone), size))
-            deque(chain(*(batches if lone else (read.stages() for read in reads))), maxlen=0)
+            staged = map(run_stages, batches(lone, size))
+            deque(chain(*(staged if lone else (read.stages() for read in reads))), maxlen=0)
             return [self._report(each, _finished(own), explain) for each, own in zip(parsed, by_text, strict=True)]
         except BackendError:
             raise
