@@ -1,6 +1,5 @@
 """The recipe of the built-in model, run for real on a few passages."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +11,11 @@ from telltale.engines.builtin.model import TAGS, Model
 from telltale_training import reader
 from telltale_training.cli import main
 from telltale_training.corpus import read_passages
-from telltale_training.reader.distillation import taught
 from telltale_training.reader.examples import make_examples, place_of
 from telltale_training.reader.gender import has_untied_word, swap_gender
 from telltale_training.reader.network import Networks
 from telltale_training.reader.outputs import outputs
+from telltale_training.recipe import ReaderSettings
 from telltale_training.trainer import record_of
 
 DATA = Path(__file__).parents[2] / "training" / "data"
@@ -24,21 +23,11 @@ MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 ENCODERS = {"deberta": [], "bert": [f"model={MINILM}"]}
 
 
-def small_run(recipe, out, *changes):
-    small = ["data.most_train=6", "data.most_validation=6", "reader.epochs=1", "reader.batch_size=2"]
-    settings = [word for each in (*small, *changes) for word in ("--set", each)]
-    return ["run", recipe, "--data", str(DATA / "drafts" / "job-letters.jsonl"), "--out", str(out), *settings]
-
-
-@pytest.fixture(scope="module")
-def networks():
-    torch.manual_seed(0)
-    return Networks(MINILM, 44_000, 2).eval()
-
-
 @pytest.mark.parametrize("changes", ENCODERS.values(), ids=ENCODERS)
 def test_the_recipe_resumes_and_makes_a_model_that_the_engine_runs(tmp_path, monkeypatch, changes):
-    command = small_run("reader", tmp_path, *changes, "reader.checkpoint_steps=1")
+    small = ["data.most_train=6", "data.most_validation=6", "reader.epochs=1", "reader.batch_size=2"]
+    settings = [word for each in (*small, *changes, "reader.checkpoint_steps=1") for word in ("--set", each)]
+    command = ["run", "reader", "--data", str(DATA / "drafts" / "job-letters.jsonl"), "--out", str(tmp_path), *settings]
     batches, loss = [], reader.loss
 
     def stopped_once(networks, batch):
@@ -56,43 +45,10 @@ def test_the_recipe_resumes_and_makes_a_model_that_the_engine_runs(tmp_path, mon
     assert all(abs(sum(verdict.probabilities.values()) - 1) < 0.001 for verdict in report.verdicts.values())
 
 
-def test_the_reader_also_learns_from_books_and_imitations_that_repeat_no_labelled_passage(tmp_path):
-    (tmp_path / "tale.txt").write_text("I went down to the ferry at dawn, and the boatman would not take my coin.")
-    (tmp_path / "test.jsonl").write_text((DATA / "written" / "letters.jsonl").read_text().partition("\n")[0])
-    (tmp_path / "copy.txt").write_text(read_passages(tmp_path / "test.jsonl")[0].text)
-    models = [f"model={MINILM}", f"teacher.model={MINILM}", "teacher.epochs=1", "teacher.frozen_layers=5"]
-    imitations = ["data.most_train=2", "imitations.count=2", "imitations.epochs=1"]
-    more = ["--books", str(tmp_path), "--test", str(tmp_path / "test.jsonl")]
-    assert main([*small_run("taught-reader", tmp_path / "run", *models, *imitations), *more]) == 0
-    teacher, student = (
-        {name for step in record_of(tmp_path / "run" / "reader" / stage)["order"] for name in step}
-        for stage in ("teacher", "networks")
-    )
-    assert len(teacher) == 2
-    assert {re.match("[a-z]+", name)[0] for name in student - teacher} == {"tale", "imitation"}
-    assert teacher < student
-
-
-def test_a_teacher_with_another_vocabulary_is_refused(tmp_path, capsys):
-    assert main(small_run("reader", tmp_path, f"teacher.model={MINILM}")) == 2
-    assert "the same vocabulary" in capsys.readouterr().err
-
-
-def test_a_teacher_shares_the_labelled_targets_and_decides_the_others(networks):
-    examples = make_examples(read_passages(DATA / "written" / "letters.jsonl")[:3], networks.tokenizer)
-    hedging, apology = TAGS.index("hedging"), TAGS.index("apology")
-    for own, mixed, theirs in zip(
-        examples, *(taught(networks, examples, share, 2) for share in (0.25, 1)), strict=True
-    ):
-        wanted = 0.75 * own.token_tags[:, hedging] + 0.25 * theirs.token_tags[:, hedging]
-        assert mixed.token_tags[:, hedging] == pytest.approx(wanted, abs=1e-6)
-        assert mixed.token_tags[:, apology] == pytest.approx(theirs.token_tags[:, apology])
-        assert mixed.verdicts.sum() == pytest.approx(2)
-        assert mixed.labelled.all()
-
-
 @torch.no_grad()
-def test_a_passage_is_read_the_same_in_a_batch_as_alone(networks):
+def test_a_passage_is_read_the_same_in_a_batch_as_alone():
+    torch.manual_seed(0)
+    networks = Networks(MINILM, ReaderSettings()).eval()
     passages = [
         read_passages(DATA / "written" / name)[0] for name in ("reviews.jsonl", "long-posts.jsonl", "blogs.jsonl")
     ]

@@ -104,7 +104,7 @@ def _run(options: argparse.Namespace) -> None:
     )
     splits = split(recipe, data, test)
     prompts = read_prompts(recipe, splits.train, options.prompts)
-    run = Run(recipe, splits, prompts, options.out, options.llama_cpp, options.books)
+    run = Run(recipe, splits, prompts, options.out, options.llama_cpp)
 
     from telltale_training.pipeline import launch
     from telltale_training.preflight import dry_run

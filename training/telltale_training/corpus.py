@@ -97,7 +97,7 @@ def read_passages(
     """From files, and from the files in folders. A row with no text and the id `book@start-end` is cut from a book."""
     passages: dict[str, Passage] = {}
     files = [file for path in paths for file in _files(path)]
-    book = cache(lambda name: read_book(name, books))
+    book = cache(lambda name: _book(name, books))
     for path in files:
         with naming(path):
             for line, fields in _records(path):
@@ -183,7 +183,7 @@ def _passage(
     )
 
 
-def read_book(name: str, folder: Path | None) -> str:
+def _book(name: str, folder: Path | None) -> str:
     if folder is None or not (folder / f"{name}.txt").is_file():
         raise ValueError(f"There is no text. Give --books the folder that holds {name}.txt, to cut it from.")
     return (folder / f"{name}.txt").read_bytes().decode()  # Offsets count each line's end as it is in the file.

@@ -78,9 +78,6 @@ class Estimate:
             model = getattr(recipe.classifiers, method)
             yield self._encoding(f"Training and testing {method}", model, recipe.classifiers, forms)
         if Method.READER in recipe.methods:
-            if recipe.teacher.model:
-                yield self._encoding("Training the teacher", recipe.teacher.model, recipe.teacher, 1)
-                yield Step("Imitating, and asking the teacher")
             yield self._encoding("Training the reader", recipe.model, recipe.reader, 1)
         for method in recipe.among([*TUNED, *SHOTS]):
             settings = recipe.prompting if method in SHOTS else BackendSettings()

@@ -14,9 +14,6 @@ from transformers import AutoModelForCausalLM
 from telltale.backends.local.transformers import best_device, quantisation
 from telltale.errors import TelltaleError
 
-UNSCORED = -100
-"""The label of a token that takes no part in a loss."""
-
 _PATIENCE = timedelta(days=7)
 """The other processes wait while the first counts traits."""
 

@@ -135,7 +135,7 @@ class ClassifierSettings(Schedule):
     checkpoint_steps: PositiveInt = 50
 
 
-class EncoderSettings(Schedule):
+class ReaderSettings(Schedule):
     learning_rate: PositiveFloat = 1.8e-4
     warmup: Share = 0.05
     batch_size: PositiveInt = 8
@@ -144,21 +144,7 @@ class EncoderSettings(Schedule):
     head_rate: PositiveFloat = 7e-4
     layer_decay: float = Field(default=0.92, gt=0, le=1)
     frozen_layers: NonNegativeInt = 2
-
-
-class ReaderSettings(EncoderSettings):
     vocabulary: PositiveInt = 44_000
-
-
-class TeacherSettings(EncoderSettings):
-    model: str = ""
-    share: float = Field(default=0.5, ge=0, le=1)
-
-
-class ImitationSettings(Schedule):
-    model: str = ""
-    count: PositiveInt = 1000
-    at_once: PositiveInt = 64
 
 
 class CalibrationSettings(_Table):
@@ -197,8 +183,6 @@ class Recipe(_Table):
     tuning: TuningSettings = TuningSettings()
     classifiers: ClassifierSettings = ClassifierSettings()
     reader: ReaderSettings = ReaderSettings()
-    teacher: TeacherSettings = TeacherSettings()
-    imitations: ImitationSettings = ImitationSettings()
     calibration: CalibrationSettings = CalibrationSettings()
     analysis: AnalysisSettings = AnalysisSettings()
     export: ExportSettings = ExportSettings()

@@ -22,7 +22,7 @@ PROPERTIES = "properties"
 
 _VERSION = 1
 _SETTINGS = "settings.json"
-_PACE = ("batch_size", "accumulation", "checkpoint_steps", "recompute_activations", "at_once")
+_PACE = ("batch_size", "accumulation", "checkpoint_steps", "recompute_activations")
 """What may be lowered to fit a machine, in the middle of a stage too."""
 
 
@@ -33,7 +33,6 @@ class Run:
     prompts: RunPrompts
     out: Path
     llama_cpp: Path | None = None
-    books: Path | None = None
 
     def for_editor(self, method: Method) -> bool:
         """Whether the method's model is trained on texts as the editor shows them, and is read by its letters."""
@@ -88,7 +87,7 @@ def _dependencies(run: Run) -> Iterator[tuple[str, dict[str, Any]]]:
             settings["tuning.candidates"] = recipe.tuning.candidates
         if recipe.order(method) is Method.CURRICULUM and recipe.counts_traits:
             settings |= counted
-        settings |= _of(recipe, "model", "reader", "teacher", "imitations") if method is Method.READER else {}
+        settings |= _of(recipe, "model", "reader") if method is Method.READER else {}
         if method in SHOTS or method in TUNED:
             settings |= _of(recipe, "model", "bits", "tuning") if method in TUNED else prompted
             settings["the prompts for labels"] = digest(asdict(run.prompts.asking[method])["forms"])

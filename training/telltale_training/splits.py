@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from telltale.errors import TelltaleError
@@ -103,12 +103,6 @@ def _refuse_overlap(learnt: Sequence[Passage], test: Sequence[Passage]) -> None:
         if twin := next((owners[run] for run in _runs(passage.text) if run in owners), None):
             cause = f"This test passage repeats words of a training passage ({passage.place}). Remove one of them."
             raise TelltaleError("overlap", f"{twin.place}: {cause}")
-
-
-def apart_from(passages: Iterable[Passage], others: Iterable[Passage]) -> list[Passage]:
-    """Those that repeat no words of the others."""
-    taken = {run for passage in others for run in _runs(passage.text)}
-    return [passage for passage in passages if taken.isdisjoint(_runs(passage.text))]
 
 
 def _runs(text: str) -> Iterator[int]:

@@ -19,10 +19,13 @@ from telltale.text.ranges import shared_length
 from telltale_training.corpus import Passage
 from telltale_training.methods.demonstrations import Demonstration, joint_demonstrations, label_demonstrations
 from telltale_training.methods.letters import BranchedPrompt, Targets, branched, letter_loss
-from telltale_training.pretrained import UNSCORED, load, load_base, located, release_memory
+from telltale_training.pretrained import load, load_base, located, release_memory
 from telltale_training.recipe import Method, Recipe
 from telltale_training.run import Run
 from telltale_training.trainer import Stage, record_of, train_stage
+
+_UNSCORED = -100
+"""The label of a token that takes no part in a loss."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ def answer_loss(model: Any, batch: Sequence[Exchange]) -> torch.Tensor:
     """
     rows = [[*example.given, *example.wanted[:-1]] for example in batch]
     mask = _padded([[1] * len(row) for row in rows], 0).to(model.device)
-    wanted = _padded([example.wanted for example in batch], UNSCORED)
+    wanted = _padded([example.wanted for example in batch], _UNSCORED)
     logits = model(
         input_ids=_padded(rows, 0).to(model.device),
         attention_mask=mask,
@@ -88,7 +91,7 @@ def answer_loss(model: Any, batch: Sequence[Exchange]) -> torch.Tensor:
     ).logits
     wanted = wanted.to(logits.device)
     losses = torch.nn.functional.cross_entropy(logits.float().transpose(1, 2), wanted, reduction="none")
-    return (losses.sum(dim=1) / (wanted != UNSCORED).sum(dim=1)).mean()
+    return (losses.sum(dim=1) / (wanted != _UNSCORED).sum(dim=1)).mean()
 
 
 def with_adapter(base: Any, recipe: Recipe) -> Any:

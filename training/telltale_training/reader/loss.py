@@ -13,7 +13,7 @@ from telltale_training.reader.examples import Example
 from telltale_training.reader.network import Networks
 from telltale_training.reader.outputs import outputs
 
-POSITIVE_WEIGHT = 2.0
+_POSITIVE_WEIGHT = 2.0
 # Counted by tokens, a mark of a word or two would be lost among the clauses.
 _WEIGHTS = {
     Tic.HEDGING: 3,
@@ -39,18 +39,18 @@ def loss(networks: Networks, batch: Sequence[Example]) -> Tensor:
     def missed(scores: Tensor, wanted: Sequence[Floats], weights: Iterable[Floats]) -> Tensor:
         spread = joined(np.broadcast_to(each, own.shape) for each, own in zip(weights, wanted, strict=True))
         return functional.binary_cross_entropy_with_logits(
-            scores, joined(wanted), spread, reduction="sum", pos_weight=scores.new_tensor(POSITIVE_WEIGHT)
+            scores, joined(wanted), spread, reduction="sum", pos_weight=scores.new_tensor(_POSITIVE_WEIGHT)
         )
 
     total = missed(found.token_tags, [each.token_tags for each in batch], by_tag) / 50
     total += missed(found.sentence_tags, [each.sentence_tags for each in batch], np.minimum(by_tag, 1)) / 12
     total += missed(found.evidence, [each.evidence for each in batch], (each.evidence_weights for each in batch)) / 14
-    total -= (verdict_log_chances(found.traits).flatten() * joined(each.verdicts for each in batch)).sum() / 2
+    total -= (_verdict_log_chances(found.traits).flatten() * joined(each.verdicts for each in batch)).sum() / 2
     total -= (found.kinds.log_softmax(dim=1).flatten() * joined(each.kinds for each in batch)).sum() / 10
     return total / len(batch)
 
 
-def verdict_log_chances(traits: Tensor) -> Tensor:
+def _verdict_log_chances(traits: Tensor) -> Tensor:
     """For each passage, those of every label of each form in turn."""
     by_form = traits.split([len(form.labels) - 1 for form in MODELLED_FORMS], dim=1)
     return torch.cat([functional.pad(scores, (0, 1)).log_softmax(dim=1) for scores in by_form], dim=1)

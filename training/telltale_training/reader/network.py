@@ -12,7 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 from telltale.engines.builtin.model import KINDS, TAGS, TRAITS
 from telltale_training.pretrained import load
 from telltale_training.reader.gender import tied_tokens
-from telltale_training.recipe import EncoderSettings
+from telltale_training.recipe import ReaderSettings
 
 _WIDTH = 192
 _HEADS = 4
@@ -72,9 +72,9 @@ class Judge(nn.Module):
 
 
 class Networks(nn.Module):
-    def __init__(self, model: str, vocabulary: int, frozen_layers: int) -> None:
+    def __init__(self, model: str, settings: ReaderSettings) -> None:
         super().__init__()
-        self.tokenizer, kept = _tokenizer(model, vocabulary)
+        self.tokenizer, kept = _tokenizer(model, settings.vocabulary)
         # Dropout takes a fifth of the training time on a CPU; hiding some tokens stands in for it.
         encoder = _with_near_positions(load(AutoModel, model, dtype=torch.float32))
         for module in encoder.modules():
@@ -86,11 +86,11 @@ class Networks(nn.Module):
         encoder.set_input_embeddings(nn.Embedding.from_pretrained(embeddings))
         self.tagger, self.judge = Tagger(encoder.requires_grad_(False)), Judge(encoder.config.hidden_size)
         self._learning = list(next(m for m in encoder.modules() if isinstance(m, nn.ModuleList)))
-        del self._learning[:frozen_layers]
+        del self._learning[: settings.frozen_layers]
         for layer in self._learning:
             layer.requires_grad_(True)
 
-    def groups(self, settings: EncoderSettings) -> Iterator[dict[str, Any]]:
+    def groups(self, settings: ReaderSettings) -> Iterator[dict[str, Any]]:
         """For the optimiser. A lower layer holds more general knowledge, and moves less."""
         yield {"params": [*self.tagger.tags.parameters(), *self.judge.parameters()], "lr": settings.head_rate}
         for depth, layer in enumerate(reversed(self._learning)):
